@@ -10,6 +10,7 @@ import (
 
 	"purlin/compiler/config"
 	"purlin/compiler/dbt"
+	"purlin/compiler/defect"
 	"purlin/compiler/diag"
 	"purlin/compiler/dialect"
 	"purlin/compiler/jinja"
@@ -83,7 +84,7 @@ func Load(ctx context.Context, ws *project.Workspace, inv *dbt.Invocation) (*Pro
 
 // readFiles reads the templates and the YAML side by side, so that one huge file or folder leaves no core idle.
 func (l *loader) readFiles() (drafts []*draft, entries []*properties.Entry) {
-	var describing sync.WaitGroup
+	var describing defect.Group
 	describing.Go(func() {
 		l.readDocs()
 		entries = l.readProperties()
@@ -91,7 +92,7 @@ func (l *loader) readFiles() (drafts []*draft, entries []*properties.Entry) {
 	nodeFiles := l.files(nodeFolders, ".yml", ".yaml")
 	l.readMacros(len(nodeFiles) > 0)
 	drafts = l.readCode()
-	describing.Wait()
+	describing.Join()
 	return append(drafts, l.readNodeFiles(nodeFiles)...), entries
 }
 
@@ -207,7 +208,7 @@ func each[T any](ctx context.Context, items []T, do func(T)) {
 func gather[T, R any](ctx context.Context, items []T, do func(T) []R) []R {
 	results := make([][]R, len(items))
 	var next atomic.Int64
-	var workers sync.WaitGroup
+	var workers defect.Group
 	for range min(runtime.GOMAXPROCS(0), len(items)) {
 		workers.Go(func() {
 			for i := next.Add(1) - 1; i < int64(len(items)) && ctx.Err() == nil; i = next.Add(1) - 1 {
@@ -215,6 +216,6 @@ func gather[T, R any](ctx context.Context, items []T, do func(T) []R) []R {
 			}
 		})
 	}
-	workers.Wait()
+	workers.Join()
 	return slices.Concat(results...)
 }

@@ -7,6 +7,7 @@ import (
 	"time"
 
 	"purlin/compiler/dbt"
+	"purlin/compiler/defect"
 	"purlin/compiler/manifest"
 	"purlin/compiler/py"
 	"purlin/runner/event"
@@ -37,7 +38,7 @@ func (in *invocation) attempt(ctx context.Context, worker int, started event.Nod
 		result:  &event.Result{Node: started.Node, Status: event.Success, Thread: started.Thread},
 	}
 	if err == nil {
-		err = survive(func() error { return work(a) })
+		err = defect.Survive(func() error { return work(a) })
 	}
 	if err != nil {
 		a.result.Status, a.result.Message = event.Errored, a.explain(err)
@@ -72,7 +73,7 @@ func (a *attempt) job(steps func(*materialize.Job) error) error {
 	if a.node.Kind != manifest.Operation {
 		defer a.pool.Refresh(a.worker)
 	}
-	return job.Finish(survive(func() error { return steps(job) }))
+	return job.Finish(defect.Survive(func() error { return steps(job) }))
 }
 
 // compileAnd compiles the node and then executes it, timing each.

@@ -10,6 +10,7 @@ import (
 
 	"purlin/compiler"
 	"purlin/compiler/dbt"
+	"purlin/compiler/defect"
 	"purlin/compiler/diag"
 	"purlin/compiler/project"
 	"purlin/compiler/project/deps"
@@ -48,7 +49,7 @@ type invocation struct {
 // Invoke carries out a command. Any error but ErrFailed means that the project or the call is wrong, and is yet to be shown.
 func Invoke(ctx context.Context, options Options, sink event.Sink) error {
 	in := &invocation{options: options, started: time.Now(), reporter: &reporter{sink: sink, secrets: diag.SecretsIn(os.Environ())}}
-	err := survive(func() error { return in.invoke(ctx) })
+	err := defect.Survive(func() error { return in.invoke(ctx) })
 	if in.pool != nil {
 		if closing := in.pool.Close(); closing != nil {
 			err = closing

@@ -6,10 +6,9 @@ import (
 	"path/filepath"
 	"strings"
 
-	"golang.org/x/sync/errgroup"
-
 	"purlin/compiler"
 	"purlin/compiler/dbt/base"
+	"purlin/compiler/defect"
 	"purlin/compiler/manifest"
 	"purlin/compiler/project"
 	"purlin/compiler/state"
@@ -75,13 +74,13 @@ func (in *invocation) writeManifest() error {
 		return nil
 	}
 	m := in.project.Manifest
-	var writing errgroup.Group
-	writing.Go(func() error {
+	var writing defect.Group
+	writing.Try(func() error {
 		return artifact.Write(in.targetFile(artifact.ManifestFile), func(w io.Writer) error { return m.WriteJSON(w, in.project.Metadata()) })
 	})
-	writing.Go(func() error {
+	writing.Try(func() error {
 		return artifact.Write(in.targetFile(state.DigestsFile), func(w io.Writer) error { return state.WriteDigests(w, m, in.shared.ID) })
 	})
-	writing.Go(func() error { return artifact.WriteJSON(in.targetFile(artifact.SemanticFile), m.Semantic()) })
+	writing.Try(func() error { return artifact.WriteJSON(in.targetFile(artifact.SemanticFile), m.Semantic()) })
 	return writing.Wait()
 }

@@ -9,8 +9,7 @@ import (
 	"sync"
 	"time"
 
-	"golang.org/x/sync/errgroup"
-
+	"purlin/compiler/defect"
 	"purlin/compiler/diag"
 	"purlin/compiler/dialect"
 	"purlin/compiler/manifest"
@@ -215,14 +214,14 @@ func (r *run) writeArtifacts(elapsed time.Duration) error {
 	if !r.options.WriteJSON {
 		return nil
 	}
-	var writing errgroup.Group
-	writing.Go(r.writeManifest)
+	var writing defect.Group
+	writing.Try(r.writeManifest)
 	if r.builds && len(r.results) > 0 {
-		writing.Go(func() error {
+		writing.Try(func() error {
 			return artifact.WriteTimeline(r.targetFile(artifact.TimelineFile), r.options.Which, r.started, r.results)
 		})
 	}
-	writing.Go(func() error {
+	writing.Try(func() error {
 		if r.record != nil {
 			return r.record(r.results, elapsed)
 		}

@@ -10,6 +10,7 @@ import (
 
 	"github.com/pkg/browser"
 
+	"purlin/compiler/defect"
 	"purlin/compiler/diag"
 	"purlin/compiler/project"
 	"purlin/runner/artifact"
@@ -54,7 +55,7 @@ func (in *invocation) serveSite(ctx context.Context) error {
 	in.emit(event.Output{Name: "ServingDocs", Text: "Serving the site at " + address + " until Ctrl-C"})
 	if in.options.Browser {
 		go func() {
-			if err := browser.OpenURL(address); err != nil {
+			if err := defect.Survive(func() error { return browser.OpenURL(address) }); err != nil {
 				in.sayf("Could not open a browser: %v", err)
 			}
 		}()

@@ -7,6 +7,7 @@ import (
 	"strings"
 	"sync"
 
+	"purlin/compiler/defect"
 	"purlin/compiler/jinja"
 	"purlin/compiler/manifest"
 	"purlin/compiler/project"
@@ -139,7 +140,7 @@ func (e *Env) LinkMacros() {
 			}
 		}
 	}
-	var workers sync.WaitGroup
+	var workers defect.Group
 	for share := range slices.Chunk(pending, len(pending)/runtime.GOMAXPROCS(0)+1) {
 		workers.Go(func() {
 			for _, m := range share {
@@ -147,7 +148,7 @@ func (e *Env) LinkMacros() {
 			}
 		})
 	}
-	workers.Wait()
+	workers.Join()
 }
 
 func (x *macroIndex) overridesBuiltins() bool {

@@ -5,6 +5,8 @@ import (
 	"maps"
 	"runtime"
 	"slices"
+
+	"purlin/compiler/defect"
 )
 
 // Section returns the key of manifest.json, and of `graph` in templates, that holds nodes of this kind.
@@ -96,15 +98,17 @@ func (d *document) section(name string, keys []string, entry func(r *record, key
 // writeTo encodes a few pieces ahead of the one being written, so memory does not grow with the project.
 func (d *document) writeTo(w io.Writer) error {
 	slots := make([]chan []byte, 4*runtime.GOMAXPROCS(0))
+	var encoding defect.Group
+	defer encoding.Join()
 	encode := func(i int, buffer []byte) {
 		if i >= len(d.pieces) {
 			return
 		}
-		go func() {
+		encoding.Go(func() {
 			r := record{json: buffer[:0]}
+			defer func() { slots[i%len(slots)] <- r.json }()
 			d.pieces[i](&r)
-			slots[i%len(slots)] <- r.json
-		}()
+		})
 	}
 	for i := range slots {
 		slots[i] = make(chan []byte, 1)

@@ -5,8 +5,7 @@ import (
 	"runtime"
 	"strings"
 
-	"golang.org/x/sync/errgroup"
-
+	"purlin/compiler/defect"
 	"purlin/compiler/manifest"
 	"purlin/compiler/py"
 )
@@ -16,9 +15,9 @@ import (
 func Listing(nodes []*manifest.Node, format string, keys []string) ([]string, error) {
 	lines := make([]string, len(nodes))
 	shares := runtime.GOMAXPROCS(0)
-	var listing errgroup.Group
+	var listing defect.Group
 	for share := range shares {
-		listing.Go(func() (err error) {
+		listing.Try(func() (err error) {
 			for i := share; i < len(nodes) && err == nil; i += shares {
 				lines[i], err = listed(nodes[i], format, keys)
 			}

@@ -12,6 +12,7 @@ import (
 	"sync"
 	"time"
 
+	"purlin/compiler/defect"
 	"purlin/compiler/dialect"
 	"purlin/runner/session"
 	"purlin/runner/warehouse"
@@ -45,11 +46,20 @@ func (l *lease) keepAlive(done <-chan struct{}, term time.Duration) {
 		case <-done:
 			return
 		case <-ticks.C:
-			l.mu.Lock()
-			_ = l.renew(l.claim.session) // A loss stops the work. After any other failure, the next tick or statement tries again.
-			l.mu.Unlock()
+			if crash := defect.Survive(l.renewOnTick); crash != nil {
+				l.stop(crash)
+				return
+			}
 		}
 	}
+}
+
+// renewOnTick never fails: a loss stops the work, and after any other failure the next tick or statement tries again.
+func (l *lease) renewOnTick() error {
+	l.mu.Lock()
+	defer l.mu.Unlock()
+	_ = l.renew(l.claim.session)
+	return nil
 }
 
 // vouch lets a statement go out only under a fresh claim that names its session, so that whoever takes over can cancel it.

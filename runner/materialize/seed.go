@@ -20,7 +20,7 @@ func (j *Job) Seed() (*seed.File, error) {
 		return j.seedFile, nil
 	}
 	var err error
-	j.seedFile, err = seed.Read(filepath.Join(j.run.Project.Workspace.Dir, j.node.At.File), seed.Options{
+	j.seedFile, err = seed.Read(j.ctx, filepath.Join(j.run.Project.Workspace.Dir, j.node.At.File), seed.Options{
 		Shown:       j.node.At.File,
 		Delimiter:   j.node.Config.Text("delimiter"),
 		ColumnTypes: j.node.Config.Dict.Dict("column_types"),

@@ -6,6 +6,7 @@ import (
 	"context"
 	"sync"
 
+	"purlin/compiler/defect"
 	"purlin/compiler/manifest"
 )
 
@@ -48,7 +49,7 @@ func (p *Plan) Run(ctx context.Context, workers int, work Work) {
 	}
 	release(roots)
 
-	var running sync.WaitGroup
+	var running defect.Group
 	for worker := 1; worker <= min(workers, len(p.steps)); worker++ {
 		running.Go(func() {
 			mu.Lock()
@@ -60,9 +61,8 @@ func (p *Plan) Run(ctx context.Context, workers int, work Work) {
 				}
 				s := heap.Pop(&ready).(*step)
 				mu.Unlock()
-				if s.blocker != nil || ctx.Err() != nil {
-					work.Skip(s.node, s.blocker)
-				} else if !work.Run(worker, s.node) {
+				// A step that panics must still finish, or the other workers would wait for ever.
+				if !running.Here(func() { s.take(ctx, worker, work) }) {
 					s.blocker = s.node
 				}
 				mu.Lock()
@@ -71,7 +71,15 @@ func (p *Plan) Run(ctx context.Context, workers int, work Work) {
 			}
 		})
 	}
-	running.Wait()
+	running.Join()
+}
+
+func (s *step) take(ctx context.Context, worker int, work Work) {
+	if s.blocker != nil || ctx.Err() != nil {
+		work.Skip(s.node, s.blocker)
+	} else if !work.Run(worker, s.node) {
+		s.blocker = s.node
+	}
 }
 
 // finish passes the step's outcome on, and appends to free the steps that now wait for nothing.

@@ -8,6 +8,7 @@ import (
 
 	"pgregory.net/rapid"
 
+	"purlin/compiler/defect"
 	"purlin/compiler/manifest"
 	"purlin/dag"
 )
@@ -35,6 +36,21 @@ func TestLongestPathRunsFirst(t *testing.T) {
 	})
 	if want := []string{"x", "y", "a", "z"}; !slices.Equal(order, want) {
 		t.Errorf("ran %v, want %v", order, want)
+	}
+}
+
+func TestAPanicReachesTheCallerOnceTheOtherNodesHaveEnded(t *testing.T) {
+	nodes, graph := build(t, map[string][]string{"x": nil, "y": {"x"}})
+	var skipped string
+	err := defect.Survive(func() error {
+		New(nodes, graph, []*manifest.Node{nodes["x"], nodes["y"]}, false).Run(t.Context(), 2, Work{
+			Run:  func(int, *manifest.Node) bool { panic("out of range") },
+			Skip: func(node, _ *manifest.Node) { skipped = node.ID },
+		})
+		return nil
+	})
+	if err == nil || skipped != "y" {
+		t.Errorf("got the error %v, and skipped %q", err, skipped)
 	}
 }
 

@@ -50,7 +50,7 @@ func TestEveryValueComesBackFromDuckDB(t *testing.T) {
 			// Among semicolons, 1.000 is refused as ambiguous unless the project sets the delimiter.
 			options.Delimiter = ";"
 		}
-		file, err := read(dir, content.String(), options)
+		file, err := read(t.Context(), dir, content.String(), options)
 		must(file, err)
 		must(conn.Exec(t.Context(), "create or replace table t (k text, v "+file.Columns[1].Type+")"))
 		must(conn.Load(t.Context(), dialect.Relation{Identifier: "t"}, []dialect.Column{{Name: "k"}, {Name: "v"}}, file.Rows()))
@@ -75,7 +75,7 @@ func FuzzRead(f *testing.F) {
 	f.Add("a,b\r\n2024-01-02T03:04:05+01,2 Jan 2024 1:02 pm\r\n", "timestamptz")
 
 	f.Fuzz(func(t *testing.T, content, columnType string) {
-		file, err := read(t.TempDir(), content, Options{ColumnTypes: py.DictOf("b", columnType), Slow: len(content)%2 == 0})
+		file, err := read(t.Context(), t.TempDir(), content, Options{ColumnTypes: py.DictOf("b", columnType), Slow: len(content)%2 == 0})
 		if err != nil {
 			if !strings.HasPrefix(err.Error(), "t.csv:") {
 				t.Fatalf("the error has no place: %v", err)

@@ -75,6 +75,9 @@ type recordReader struct {
 }
 
 func (r *recordReader) nextLine() bool {
+	if r.problem = r.file.ctx.Err(); r.problem != nil {
+		return false
+	}
 	r.number++
 	if !r.lines.Scan() {
 		if err := r.lines.Err(); errors.Is(err, bufio.ErrTooLong) {

@@ -3,6 +3,7 @@ package seed
 
 import (
 	"cmp"
+	"context"
 	"fmt"
 	"iter"
 	"os"
@@ -38,6 +39,7 @@ type File struct {
 	// EmptyAtEnd is how many rows of nothing but separators end the file. They are left out.
 	EmptyAtEnd int
 
+	ctx     context.Context
 	path    string
 	options Options
 	stat    os.FileInfo
@@ -65,8 +67,9 @@ type survey interface {
 }
 
 // Read checks the whole file at path. Its errors are diagnostics, with one for each column that has a bad value.
-func Read(path string, options Options) (*File, error) {
-	f := &File{path: path, options: options}
+// Once ctx ends, so does any reading of the file.
+func Read(ctx context.Context, path string, options Options) (*File, error) {
+	f := &File{ctx: ctx, path: path, options: options}
 	var err error
 	if f.stat, err = os.Stat(path); err != nil {
 		return nil, f.unreadable(err)

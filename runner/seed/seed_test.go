@@ -1,6 +1,8 @@
 package seed
 
 import (
+	"context"
+	"errors"
 	"os"
 	"path/filepath"
 	"strings"
@@ -10,7 +12,7 @@ import (
 	"purlin/compiler/py"
 )
 
-func read(dir, content string, options Options) (*File, error) {
+func read(ctx context.Context, dir, content string, options Options) (*File, error) {
 	path := filepath.Join(dir, "t.csv")
 	if err := os.WriteFile(path, []byte(content), 0o600); err != nil {
 		return nil, err
@@ -18,13 +20,13 @@ func read(dir, content string, options Options) (*File, error) {
 	if options.Shown = "t.csv"; options.Dialect == nil {
 		options.Dialect = dialect.DuckDB
 	}
-	return Read(path, options)
+	return Read(ctx, path, options)
 }
 
 // describe gives "name TYPE,... / cell|cell / ...", or the error.
 func describe(t *testing.T, content string, options Options) string {
 	t.Helper()
-	file, err := read(t.TempDir(), content, options)
+	file, err := read(t.Context(), t.TempDir(), content, options)
 	if err != nil {
 		return err.Error()
 	}
@@ -231,7 +233,7 @@ func TestDeclaredTypes(t *testing.T) {
 }
 
 func TestResult(t *testing.T) {
-	file, err := read(t.TempDir(), "a,b,c,d,e,f,g\n1,1.50,true,2024-01-02,2024-01-02T03:04:05.5,,7\n", Options{ColumnTypes: py.DictOf("g", "int")})
+	file, err := read(t.Context(), t.TempDir(), "a,b,c,d,e,f,g\n1,1.50,true,2024-01-02,2024-01-02T03:04:05.5,,7\n", Options{ColumnTypes: py.DictOf("g", "int")})
 	if err != nil {
 		t.Fatal(err)
 	}
@@ -249,5 +251,26 @@ func TestResult(t *testing.T) {
 	}
 	if _, err := file.Result(); err == nil || !strings.Contains(err.Error(), "changed while") {
 		t.Errorf("after a change, got %v", err)
+	}
+}
+
+func TestReadingStopsWithTheContext(t *testing.T) {
+	ctx, cancel := context.WithCancel(t.Context())
+	file, err := read(ctx, t.TempDir(), "a,b\n1,2\n3,4\n", Options{})
+	if err != nil {
+		t.Fatal(err)
+	}
+	rows := 0
+	for _, err = range file.Rows() {
+		if cancel(); err == nil {
+			rows++
+		}
+	}
+	cancel()
+	if rows != 1 || !errors.Is(err, context.Canceled) {
+		t.Errorf("read %d rows, and then got %v", rows, err)
+	}
+	if _, err := read(ctx, t.TempDir(), "a,b\n1,2\n", Options{}); !errors.Is(err, context.Canceled) {
+		t.Errorf("the check of the file got %v", err)
 	}
 }

@@ -2,6 +2,7 @@
 package console
 
 import (
+	"cmp"
 	"fmt"
 	"io"
 	"os"
@@ -12,6 +13,7 @@ import (
 
 	"golang.org/x/term"
 
+	"purlin/compiler/defect"
 	"purlin/compiler/py"
 	"purlin/runner/event"
 )
@@ -179,10 +181,15 @@ func (c *Console) add(e entry) {
 func (c *Console) tick() {
 	c.mu.Lock()
 	defer c.mu.Unlock()
-	if !c.closed {
+	if c.closed {
+		return
+	}
+	crash := defect.Survive(func() error {
 		c.flush()
 		c.ticker.Reset(flushInterval)
-	}
+		return nil
+	})
+	c.failure = cmp.Or(c.failure, crash)
 }
 
 func (c *Console) finishScreen() {

@@ -15,6 +15,7 @@ import (
 	"github.com/cenkalti/backoff/v5"
 	"github.com/snowflakedb/gosnowflake/v2"
 
+	"purlin/compiler/defect"
 	"purlin/compiler/diag"
 	"purlin/compiler/project"
 	"purlin/runner/warehouse"
@@ -121,8 +122,12 @@ func (a *account) tryLogin(ctx context.Context) (driver.Conn, error) {
 	// The driver waits for a browser without looking at the context.
 	done := make(chan outcome, 1)
 	go func() {
-		session, err := gosnowflake.NewConnector(gosnowflake.SnowflakeDriver{}, config).Connect(ctx)
-		done <- outcome{session, err}
+		var o outcome
+		o.err = defect.Survive(func() (err error) {
+			o.session, err = gosnowflake.NewConnector(gosnowflake.SnowflakeDriver{}, config).Connect(ctx)
+			return err
+		})
+		done <- o
 	}()
 	select {
 	case o := <-done:
@@ -134,7 +139,7 @@ func (a *account) tryLogin(ctx context.Context) (driver.Conn, error) {
 
 // logOut ends a session without waiting, so that all of a run's end at once.
 func (a *account) logOut(session driver.Conn) {
-	a.logouts.Go(func() { _ = session.Close() }) // The driver never reports a failure here.
+	a.logouts.Go(func() { _ = defect.Survive(session.Close) }) // The driver never reports a failure here.
 }
 
 // Close waits for the sessions of the closed connections to end.
