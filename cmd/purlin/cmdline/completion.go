@@ -1,4 +1,4 @@
-package main
+package cmdline
 
 import (
 	"context"
@@ -30,7 +30,7 @@ func printCompletionScript(shell string, stdout io.Writer) error {
 }
 
 // complete prints what the last of some words may become, one a line. Printing nothing lets the shell offer files.
-func complete(ctx context.Context, words []string, invoke invoker, stdout io.Writer) {
+func (p Program) complete(ctx context.Context, words []string) {
 	if len(words) == 0 {
 		return
 	}
@@ -38,17 +38,17 @@ func complete(ctx context.Context, words []string, invoke invoker, stdout io.Wri
 	if spelling, value, attached := strings.Cut(word, "="); attached && isFlag(spelling) {
 		typed, word, kept = append(typed, spelling), value, spelling+"="
 	}
-	candidates := candidatesFor(ctx, typed, word, invoke)
+	candidates := p.candidatesFor(ctx, typed, word)
 	slices.Sort(candidates)
 	for _, candidate := range slices.Compact(candidates) {
 		if strings.HasPrefix(candidate, word) {
-			fmt.Fprintln(stdout, kept+candidate)
+			fmt.Fprintln(p.Stdout, kept+candidate)
 		}
 	}
 }
 
 // candidatesFor returns what may follow the typed words, of the kind that word has begun.
-func candidatesFor(ctx context.Context, typed []string, word string, invoke invoker) []string {
+func (p Program) candidatesFor(ctx context.Context, typed []string, word string) []string {
 	c := newCall()
 	root := &cli.Command{Subcommands: c.cliCommands(c.commands(), c.sharedOptions(), "purlin")}
 	a := &arranger{command: root, known: spellingsUnder(root)}
@@ -74,13 +74,13 @@ func candidatesFor(ctx context.Context, typed []string, word string, invoke invo
 	case taker != nil && taker.namesNodes:
 		// What stands before the name, such as + or an earlier part of an intersection, is kept.
 		before := word[:strings.LastIndexAny(word, "+@,")+1]
-		for _, name := range listed(ctx, c.options, "names", invoke) {
+		for _, name := range p.listed(ctx, c.options, "names") {
 			candidates = append(candidates, before+name)
 		}
 	case taker != nil:
 		candidates = taker.choices
 	case a.command.Name == "new" && len(a.arguments) == 1:
-		candidates = listed(ctx, c.options, "node-types", invoke)
+		candidates = p.listed(ctx, c.options, "node-types")
 	case a.command.Name == "completion":
 		candidates = []string{"bash", "fish", "zsh"}
 	default:
@@ -102,10 +102,10 @@ func flagNames(command *cli.Command) []string {
 }
 
 // listed returns what a command of the runner prints, which for a broken project is nothing.
-func listed(ctx context.Context, options runner.Options, which string, invoke invoker) []string {
+func (p Program) listed(ctx context.Context, options runner.Options, which string) []string {
 	var lines []string
 	options.Which, options.Print = which, false
-	_ = invoke(ctx, options, func(e event.Event) {
+	_ = p.Invoke(ctx, options, func(e event.Event) {
 		if output, ok := e.(event.Output); ok {
 			lines = append(lines, output.Text)
 		}

@@ -1,9 +1,7 @@
-package main
+package cmdline
 
 import (
-	_ "embed"
 	"fmt"
-	"io"
 	"slices"
 	"strings"
 
@@ -13,6 +11,7 @@ import (
 	"purlin/compiler/dbt/base"
 	"purlin/compiler/diag"
 	"purlin/runner"
+	"purlin/runner/warehouse/duckdb"
 )
 
 // call is what a command line asks for.
@@ -31,9 +30,9 @@ func newCall() *call {
 	}
 }
 
-// parseCall reads a command line and the DBT_* variables. If they only ask for help or the version,
+// parse reads a command line and the DBT_* variables. If they only ask for help or the version,
 // it writes that and returns nil.
-func parseCall(args []string, stdout io.Writer) (*call, error) {
+func (p Program) parse(args []string) (*call, error) {
 	c := newCall()
 	app := &cli.App{
 		Name:            "purlin",
@@ -41,7 +40,7 @@ func parseCall(args []string, stdout io.Writer) (*call, error) {
 		UsageText:       "purlin COMMAND [flags]",
 		Description:     "'purlin COMMAND --help' lists a command's flags, and 'purlin --version' gives the version.\n\nExample:\n  purlin build --select +orders",
 		HideHelpCommand: true,
-		Writer:          stdout,
+		Writer:          p.Stdout,
 		ExitErrHandler:  func(*cli.Context, error) {},
 		Commands:        c.cliCommands(c.commands(), c.sharedOptions(), "purlin"),
 	}
@@ -50,25 +49,22 @@ func parseCall(args []string, stdout io.Writer) (*call, error) {
 		return nil, err
 	}
 	if slices.Equal(arranged, []string{"--version"}) {
-		_, err := fmt.Fprintln(stdout, version())
+		_, err := fmt.Fprintln(p.Stdout, p.version())
 		return nil, err
 	}
 	if err := app.Run(append([]string{app.Name}, arranged...)); err != nil || c.options.Which == "" {
 		return nil, err
 	}
 	if c.options.Which == "completion" {
-		return nil, printCompletionScript(c.shell, stdout)
+		return nil, printCompletionScript(c.shell, p.Stdout)
 	}
 	c.output.Debug, c.output.Quiet = c.options.Debug, c.options.Quiet
 	return c, nil
 }
 
-//go:embed VERSION
-var release string
-
 // version starts with dbt's, because Dagster takes the first number that it finds for that.
-func version() string {
-	return fmt.Sprintf("Compatible with dbt %s: purlin %s, with DuckDB %s", base.DbtVersion, strings.TrimSpace(release), runner.DuckDBVersion())
+func (p Program) version() string {
+	return fmt.Sprintf("Compatible with dbt %s: purlin %s, with DuckDB %s", base.DbtVersion, p.Release, duckdb.Version())
 }
 
 func (c *call) cliCommands(commands []command, shared []*option, parent string) []*cli.Command {

@@ -1,4 +1,4 @@
-package main
+package cmdline
 
 import (
 	"context"
@@ -80,7 +80,7 @@ func TestCommandLinesBecomeOptions(t *testing.T) {
 			withOnlyVariables(t, splitLine(test.variables)...)
 			want := options{WriteJSON: true, VersionCheck: true, Print: true, LockTimeout: 10 * time.Minute, LeaseTerm: time.Minute}
 			test.want(&want)
-			got, err := parseCall(splitLine(test.line), io.Discard)
+			got, err := Program{Stdout: io.Discard}.parse(splitLine(test.line))
 			if err != nil {
 				t.Fatal(err)
 			}
@@ -127,7 +127,7 @@ func TestCallsEndWithAMessageAndACode(t *testing.T) {
 			withOnlyVariables(t, splitLine(test.variables)...)
 			var out strings.Builder
 			invoke := func(context.Context, runner.Options, event.Sink) error { return test.outcome }
-			code := run(t.Context(), splitLine(test.line), invoke, &out, &out)
+			code := Program{Invoke: invoke, Stdout: &out, Stderr: &out}.Run(t.Context(), splitLine(test.line))
 			if code != test.code || !strings.Contains(out.String(), test.says) {
 				t.Errorf("exit %d with %q, want exit %d with %q", code, out.String(), test.code, test.says)
 			}
@@ -154,7 +154,7 @@ func TestEachExampleInHelpCallsItsCommand(t *testing.T) {
 			args = args[:end]
 		}
 		// A command that only prints text of its own leaves no call to make.
-		if got, err := parseCall(args[1:], io.Discard); err != nil || (got == nil) != (cmd.which == "completion") || got != nil && got.options.Which != cmd.which {
+		if got, err := (Program{Stdout: io.Discard}).parse(args[1:]); err != nil || (got == nil) != (cmd.which == "completion") || got != nil && got.options.Which != cmd.which {
 			t.Errorf("%s: gives %+v, %v", cmd.example, got, err)
 		}
 	}
