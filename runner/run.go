@@ -109,6 +109,7 @@ func (r *run) all(ctx context.Context) error {
 	if r.builds {
 		r.pool.Session(ctx, 1, nil).ListAhead(r.schemas)
 		r.planAudits(plan)
+		plan.KeepUndeclaredOrder(m, r.project.Dialect)
 	}
 	plan.Run(nodesCtx, target.Threads, schedule.Work{
 		Run: func(worker int, node *manifest.Node) bool {

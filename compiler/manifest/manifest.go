@@ -45,6 +45,11 @@ type Macro struct {
 	LoadedAt   time.Time
 }
 
+// IsBuiltIn is true of the global macros and those of adapters, whose text differs between dbt and purlin.
+func (m *Macro) IsBuiltIn() bool {
+	return m.Package == "dbt" || m.Package == "dbt_duckdb" || m.Package == "dbt_snowflake"
+}
+
 // MacroArgument documents one parameter of a macro.
 type MacroArgument struct{ Name, Type, Description string }
 

@@ -132,7 +132,7 @@ func (c *Comparison) findChangedMacros() dag.Set {
 		for _, called := range macro.Macros {
 			callers[called] = append(callers[called], id)
 		}
-		if old, ok := c.saved.Macros[id]; !isBuiltIn(macro) && (!ok || !sameText(old.SQL, macro.SQL)) {
+		if old, ok := c.saved.Macros[id]; !macro.IsBuiltIn() && (!ok || !sameText(old.SQL, macro.SQL)) {
 			queue = append(queue, id)
 		}
 	}
@@ -144,11 +144,6 @@ func (c *Comparison) findChangedMacros() dag.Set {
 		}
 	}
 	return changed
-}
-
-// isBuiltIn is true of the macros whose text differs between dbt and purlin, and between their versions.
-func isBuiltIn(macro *manifest.Macro) bool {
-	return slices.Contains([]string{"dbt", "dbt_duckdb", "dbt_snowflake"}, macro.Package)
 }
 
 // reportLargeSeeds warns of the seeds that are known only by their path, so that an edit goes unseen.

@@ -21,6 +21,11 @@ type step struct {
 	waiting int
 	// remaining is the number of nodes on the longest path that starts here.
 	remaining int
+	// depth is the number of nodes on the longest path that ends before here. With byDepth it counts in place of remaining.
+	depth   int
+	byDepth bool
+	// forgives is set on a point that passes no failure on.
+	forgives bool
 	// blocker is the failed node for which this step is skipped.
 	blocker *manifest.Node
 }
@@ -159,8 +164,8 @@ func gateJointly(tests []*manifest.Node, all map[string]stages, nodes map[string
 	}
 }
 
-// measure finds each step's longest remaining path.
-func (p *Plan) measure() {
+// sorted returns the steps, each after those that it waits for.
+func (p *Plan) sorted() []*step {
 	waiting := make(map[*step]int, len(p.steps))
 	order := make([]*step, 0, len(p.steps))
 	for _, s := range p.steps {
@@ -175,7 +180,12 @@ func (p *Plan) measure() {
 			}
 		}
 	}
-	for _, s := range slices.Backward(order) {
+	return order
+}
+
+// measure finds each step's longest remaining path.
+func (p *Plan) measure() {
+	for _, s := range slices.Backward(p.sorted()) {
 		for _, later := range s.next {
 			s.remaining = max(s.remaining, later.remaining)
 		}

@@ -85,7 +85,9 @@ func (s *step) take(ctx context.Context, worker int, work Work) {
 // finish passes the step's outcome on, and appends to free the steps that now wait for nothing.
 func (s *step) finish(free []*step) []*step {
 	for _, later := range s.next {
-		later.blocker = cmp.Or(later.blocker, s.blocker)
+		if !s.forgives {
+			later.blocker = cmp.Or(later.blocker, s.blocker)
+		}
 		if later.waiting--; later.waiting == 0 {
 			free = append(free, later)
 		}
@@ -99,9 +101,7 @@ func (q queue) Len() int      { return len(q) }
 func (q queue) Swap(i, j int) { q[i], q[j] = q[j], q[i] }
 func (q *queue) Push(s any)   { *q = append(*q, s.(*step)) }
 
-func (q queue) Less(i, j int) bool {
-	return cmp.Or(q[j].remaining-q[i].remaining, cmp.Compare(q[i].node.ID, q[j].node.ID)) < 0
-}
+func (q queue) Less(i, j int) bool { return compareUrgency(q[i], q[j]) < 0 }
 
 func (q *queue) Pop() any {
 	last := (*q)[len(*q)-1]
