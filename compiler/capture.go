@@ -12,7 +12,7 @@ import (
 	"purlin/compiler/jinja"
 	"purlin/compiler/manifest"
 	"purlin/compiler/py"
-	"purlin/compiler/python"
+	"purlin/compiler/pythonmodel"
 )
 
 // start gives a new node what its code may look at, and renders that code to find what it reads and sets.
@@ -46,7 +46,7 @@ func (l *loader) prepare(d *draft) {
 func parseCode(node *manifest.Node) (*jinja.Template, error) {
 	code := node.RawCode
 	if node.Language == "python" {
-		code = python.Calls(code)
+		code = pythonmodel.Calls(code)
 	}
 	return jinja.Parse(sourceAt(node.At, code))
 }

@@ -5,8 +5,8 @@ import (
 	"path"
 	"sync"
 
-	"purlin/compiler/cte"
 	"purlin/compiler/dbt"
+	"purlin/compiler/dialect"
 	"purlin/compiler/jinja"
 	"purlin/compiler/manifest"
 	"purlin/compiler/project"
@@ -33,7 +33,7 @@ func (p *Project) Compile(ctx context.Context, node *manifest.Node, wh dbt.Wareh
 	if err != nil {
 		return nil, err
 	}
-	code, lines := cte.Prepend(own.sql, own.lines, definitionsOf(ctes))
+	code, lines := p.Dialect.PrependCTEs(own.sql, own.lines, definitionsOf(ctes))
 	return &manifest.Compiled{Code: code, Lines: lines, Loading: own.loading, CTEs: ctes}, nil
 }
 
@@ -63,7 +63,7 @@ func (p *Project) ctes(ctx context.Context, models []*manifest.Node, wh dbt.Ware
 			if err := visit(r.ephemerals); err != nil {
 				return err
 			}
-			ctes = append(ctes, manifest.CTE{ID: model.ID, SQL: cte.Define(dbt.CTEPrefix+model.Relation.Identifier, r.sql)})
+			ctes = append(ctes, manifest.CTE{ID: model.ID, SQL: dialect.DefineCTE(dbt.CTEPrefix+model.Relation.Identifier, r.sql)})
 		}
 		return nil
 	}

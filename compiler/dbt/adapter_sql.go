@@ -44,35 +44,27 @@ func (c *Context) addQuery(args py.Args) (py.Value, error) {
 	return py.Tuple{nil, nil}, err
 }
 
-// withBindings writes values in place of the placeholders that stand outside quotes.
+// withBindings writes values in place of the placeholders that stand outside quotes and comments.
 func (e *Env) withBindings(sql string, values []py.Value) (string, error) {
 	if len(values) == 0 {
 		return sql, nil
 	}
 	placeholder := e.dialect.Adapter.Placeholder
-	var bound strings.Builder
-	var quote byte
-	used := 0
-	for i := 0; i < len(sql); i++ {
-		switch char := sql[i]; {
-		case quote == 0 && strings.HasPrefix(sql[i:], placeholder):
-			if used < len(values) {
-				bound.WriteString(e.literal(values[used]))
-			}
-			used++
-			i += len(placeholder) - 1
-			continue
-		case char == quote:
-			quote = 0
-		case quote == 0 && (char == '\'' || char == '"'):
-			quote = char
+	var between []string
+	start := 0
+	for t := range e.dialect.Tokens(sql) {
+		if strings.HasPrefix(sql[t.Start:], placeholder) {
+			between, start = append(between, sql[start:t.Start]), t.Start+len(placeholder)
 		}
-		bound.WriteByte(sql[i])
 	}
-	if used != len(values) {
-		return "", problem("the statement has %d placeholders but %d bindings", used, len(values))
+	if len(between) != len(values) {
+		return "", problem("the statement has %d placeholders but %d bindings", len(between), len(values))
 	}
-	return bound.String(), nil
+	var bound strings.Builder
+	for i, value := range values {
+		bound.WriteString(between[i] + e.literal(value))
+	}
+	return bound.String() + sql[start:], nil
 }
 
 func (e *Env) literal(value py.Value) string {

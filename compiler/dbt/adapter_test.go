@@ -82,6 +82,7 @@ func TestStatementsGoThroughMacrosAndKeepTheCache(t *testing.T) {
 			{% do adapter.drop_relation(t) %}{% do adapter.drop_schema(t) -%}
 			{% do adapter.add_query('insert "?" (?, ?, ?)', bindings=["it's", none, 2]) %}`, ""},
 		rendering{"{{ adapter.drop_relation(this) }}", "error: a table or a view"},
+		rendering{`{{ adapter.add_query("/* why? it's so */ ?, ?", bindings=[1]) }}`, "error: 2 placeholders but 1 bindings"},
 		rendering{"{{ adapter.add_query('?', bindings=[1, 2]) }}", "error: 1 placeholders but 2 bindings"},
 	)
 	equal(t, w.warehouse.notes, []string{

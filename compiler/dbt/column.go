@@ -71,7 +71,9 @@ func (c *Column) isAmong(types []string) bool {
 	return slices.Contains(types, strings.ToLower(c.dtype))
 }
 
-func (c *Column) isText() bool { return c.env.dialect.Adapter.IsText(strings.ToLower(c.dtype)) }
+func (c *Column) isText() bool {
+	return c.isAmong([]string{"text", "character varying", "character", "varchar"})
+}
 
 func (c *Column) textSize() int64 {
 	if size, err := strconv.ParseInt(py.Str(c.size), 10, 64); err == nil && c.dtype != "text" {
@@ -181,36 +183,10 @@ func (c *Column) method(name string) py.Func {
 	return nil
 }
 
-// fields returns the members of a STRUCT(name type, ...), and nothing for another type or a list of structs.
 func (c *Column) fields() []*Column {
-	const opening = "STRUCT("
-	if !strings.HasPrefix(strings.ToUpper(c.dtype), opening) || !strings.HasSuffix(c.dtype, ")") {
-		return nil
-	}
 	var fields []*Column
-	body := c.dtype[len(opening):len(c.dtype)-1] + ","
-	start, nameEnd, depth := 0, 0, 0
-	var quote rune
-	for i, char := range body {
-		switch {
-		case quote != 0:
-			if char == quote {
-				quote = 0
-			}
-		case char == '"' || char == '\'':
-			quote = char
-		case char == '(':
-			depth++
-		case char == ')':
-			depth--
-		case char == ' ' && i == start:
-			start++
-		case char == ' ' && nameEnd < start+1:
-			nameEnd = i
-		case char == ',' && depth == 0 && nameEnd > start:
-			fields = append(fields, &Column{env: c.env, name: body[start:nameEnd], dtype: body[nameEnd+1 : i]})
-			start = i + 1
-		}
+	for _, field := range c.env.dialect.StructFields(c.dtype) {
+		fields = append(fields, &Column{env: c.env, name: field.Name, dtype: field.Type})
 	}
 	return fields
 }
@@ -226,51 +202,4 @@ func (c *Column) flattened() []*Column {
 		return []*Column{c}
 	}
 	return leaves
-}
-
-// columnClass is api.Column.
-type columnClass struct{ env *Env }
-
-func (columnClass) TypeName() string { return "type" }
-
-func (k columnClass) Call(args py.Args) (py.Value, error) {
-	column := &Column{env: k.env}
-	var name, dtype py.Value
-	err := args.Unpack("Column", "column", &name, "dtype", &dtype, "char_size?", &column.size,
-		"numeric_precision?", &column.precision, "numeric_scale?", &column.scale, "collation?", &column.collation)
-	column.name, column.dtype = py.Str(name), py.Str(dtype)
-	return column, err
-}
-
-func (k columnClass) Attr(name string) (py.Value, bool, error) {
-	var first, second, third py.Value
-	var spec []any
-	var result func() py.Value
-	switch name {
-	case "create":
-		spec = []any{"name", &first, "label_or_dtype", &second}
-		result = func() py.Value { return &Column{env: k.env, name: py.Str(first), dtype: translateType(py.Str(second))} }
-	case "from_description":
-		spec = []any{"name", &first, "raw_data_type", &second}
-		result = func() py.Value { return k.env.describedColumn(py.Str(first), py.Str(second)) }
-	case "translate_type":
-		spec = []any{"dtype", &first}
-		result = func() py.Value { return translateType(py.Str(first)) }
-	case "string_type":
-		spec = []any{"size", &first}
-		result = func() py.Value { return textType(first) }
-	case "numeric_type":
-		spec = []any{"dtype", &first, "precision", &second, "scale", &third}
-		result = func() py.Value { return decimalType(py.Str(first), second, third) }
-	case "TYPE_LABELS":
-		return py.DictOf("STRING", "TEXT"), true, nil
-	default:
-		return nil, false, nil
-	}
-	return py.Func(func(args py.Args) (py.Value, error) {
-		if err := args.Unpack(name, spec...); err != nil {
-			return nil, err
-		}
-		return result(), nil
-	}), true, nil
 }

@@ -1,7 +1,5 @@
 package dialect
 
-import "slices"
-
 // Adapter is how dbt's adapter for a warehouse presents it to templates.
 type Adapter struct {
 	// Class starts the names of the adapter's Python types, which packages test: DuckDBRelation.
@@ -36,11 +34,6 @@ type Adapter struct {
 	Unenforced, Unsupported []string
 	// Materializations are those that the adapter has its own version of, which a project's default one does not replace.
 	Materializations []string
-}
-
-// IsText reports whether a Column of a lower-case type counts as a string.
-func (*Adapter) IsText(dtype string) bool {
-	return slices.Contains([]string{"text", "character varying", "character", "varchar"}, dtype)
 }
 
 var standardAdapter = Adapter{

@@ -66,3 +66,13 @@ func (d *Dialect) NameKey(name string, quoted bool) string {
 	}
 	return d.Stored(name, quoted)
 }
+
+// StoredArgument returns the catalog's spelling of a name that a user gave as a value. A plain one follows the
+// warehouse's rules of case, and any other is meant exactly, with or without double quotes around it.
+func (d *Dialect) StoredArgument(name string) string {
+	isOdd := func(r rune) bool { return r >= 0x80 || r != '$' && !isWordByte(byte(r)) }
+	inQuotes := len(name) > 1 && name[0] == '"' && name[len(name)-1] == '"'
+	return d.Stored(name, !inQuotes && strings.ContainsFunc(name, isOdd))
+}
+
+func (d *Dialect) isSnowflake() bool { return d.Name == Snowflake.Name }

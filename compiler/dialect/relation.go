@@ -78,3 +78,11 @@ func (d *Dialect) Key(r Relation) Key {
 		d.NameKey(r.Identifier, r.Quoted.Identifier),
 	}
 }
+
+// AsStored returns r spelt as the catalog keeps it, and quoted, so that it means the same under any quoting config.
+func (d *Dialect) AsStored(r Relation) Relation {
+	return Relation{
+		Database: d.Stored(r.Database, r.Quoted.Database), Schema: d.Stored(r.Schema, r.Quoted.Schema),
+		Identifier: d.Stored(r.Identifier, r.Quoted.Identifier), Kind: r.Kind, Quoted: AllParts, Transient: r.Transient,
+	}
+}

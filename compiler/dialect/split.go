@@ -28,8 +28,8 @@ func (d *Dialect) Split(script string) []Statement {
 	l := d.newLexer(script)
 	var blocks scriptingBlocks
 	hasCode := false
-	for t, ok := l.next(); ok; t, ok = l.next() {
-		if t.text != ";" || blocks.open() {
+	for t := l.next(); t.Text != ""; t = l.next() {
+		if t.Text != ";" || blocks.open() {
 			hasCode = true
 			if l.snowflake {
 				blocks.see(t, l)
@@ -37,9 +37,9 @@ func (d *Dialect) Split(script string) []Statement {
 			continue
 		}
 		if hasCode {
-			add(t.start)
+			add(t.Start)
 		}
-		start, hasCode, blocks = t.end, false, scriptingBlocks{}
+		start, hasCode, blocks = t.End, false, scriptingBlocks{}
 	}
 	if hasCode {
 		add(len(script))
@@ -49,7 +49,7 @@ func (d *Dialect) Split(script string) []Statement {
 
 // scriptingBlocks follows DECLARE ... BEGIN ... END through one Snowflake statement.
 type scriptingBlocks struct {
-	previous  token
+	previous  Token
 	seen      int
 	depth     int
 	declaring bool
@@ -62,20 +62,20 @@ const routineWords = 6
 
 func (b *scriptingBlocks) open() bool { return b.depth > 0 || b.declaring }
 
-func (b *scriptingBlocks) see(t token, l *lexer) {
+func (b *scriptingBlocks) see(t Token, l *lexer) {
 	switch {
-	case b.previous.is(".", ":"):
-	case t.is("procedure", "function", "task", "alert") && b.seen < routineWords && !b.previous.is("table", "view", "select"):
+	case b.previous.Is(".", ":"):
+	case t.Is("procedure", "function", "task", "alert") && b.seen < routineWords && !b.previous.Is("table", "view", "select"):
 		b.routine = true
-	case t.is("declare") && b.depth == 0 && b.atStatementStart():
+	case t.Is("declare") && b.depth == 0 && b.atStatementStart():
 		b.declaring = true
-	case t.is("begin") && b.atStatementStart() && !l.peek().is("", ";", "transaction", "work", "name"):
+	case t.Is("begin") && b.atStatementStart() && !l.peek().Is("", ";", "transaction", "work", "name"):
 		b.declaring = false
 		b.depth++
 	case b.depth == 0:
-	case t.is("case") && !b.previous.is("end"):
+	case t.Is("case") && !b.previous.Is("end"):
 		b.depth++
-	case t.is("end") && !l.peek().is("if", "for", "while", "loop", "repeat"):
+	case t.Is("end") && !l.peek().Is("if", "for", "while", "loop", "repeat"):
 		b.depth--
 	}
 	b.previous = t
@@ -84,18 +84,18 @@ func (b *scriptingBlocks) see(t token, l *lexer) {
 
 func (b *scriptingBlocks) atStatementStart() bool {
 	if b.open() {
-		return b.previous.is(";", "declare", "begin", "then", "else", "do", "loop", "repeat")
+		return b.previous.Is(";", "declare", "begin", "then", "else", "do", "loop", "repeat")
 	}
-	return b.seen == 0 || b.routine && b.previous.is("as", "then")
+	return b.seen == 0 || b.routine && b.previous.Is("as", "then")
 }
 
 // Keyword returns the first word of a statement in lower case, past comments and parentheses, or "" if it has none.
 func (d *Dialect) Keyword(statement string) string {
-	for t := range d.tokens(statement) {
-		if isWordByte(t.text[0]) {
-			return strings.ToLower(t.text)
+	for t := range d.Tokens(statement) {
+		if isWordByte(t.Text[0]) {
+			return strings.ToLower(t.Text)
 		}
-		if !t.is("(", ";") {
+		if !t.Is("(", ";") {
 			break
 		}
 	}
@@ -106,9 +106,9 @@ func (d *Dialect) Keyword(statement string) string {
 // The lines that remain keep their numbers.
 func (d *Dialect) TrimEnd(query string) string {
 	end := 0
-	for t := range d.tokens(query) {
-		if t.text != ";" {
-			end = t.end
+	for t := range d.Tokens(query) {
+		if t.Text != ";" {
+			end = t.End
 		}
 	}
 	return query[:end]

@@ -47,8 +47,6 @@ func (t Type) IsNumber() bool { return t.isExact() || t.Class == Float }
 
 func (t Type) isExact() bool { return t.Class == Integer || t.Class == Decimal }
 
-func (d *Dialect) isSnowflake() bool { return d.Name == Snowflake.Name }
-
 // TypeName returns t as the warehouse's catalog spells it, fit for DDL.
 func (d *Dialect) TypeName(t Type) string {
 	switch {
@@ -136,17 +134,3 @@ func (d *Dialect) widerTypes(a, b Type) []Type {
 	}
 	return candidates
 }
-
-// AltersInPlace reports whether ALTER COLUMN can change a column of the type from to the type to.
-// Snowflake can only lengthen text and change a number's precision; anything else takes a copy.
-func (d *Dialect) AltersInPlace(from, to string) bool {
-	if !d.isSnowflake() || d.SameType(from, to) {
-		return true
-	}
-	a, b := d.ParseType(from), d.ParseType(to)
-	return a.Class == Text && b.holds(a) || a.isExact() && b.isExact() && a.Scale == b.Scale
-}
-
-// CopiesSeeds reports whether dbt has the warehouse read a seed's file itself, which keeps text as it is written.
-// Elsewhere dbt sends the values that it parsed, in which "null" is NULL and "1,000" is a number.
-func (d *Dialect) CopiesSeeds() bool { return d.Name == DuckDB.Name }

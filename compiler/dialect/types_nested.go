@@ -30,28 +30,43 @@ func (d *Dialect) otherTypeName(text string) string {
 		case "MAP", "ARRAY":
 			items[i] = canonical(item)
 		case "STRUCT", "UNION", "OBJECT":
-			field, _ := d.newLexer(item).next()
-			items[i] = d.QuoteName(d.Stored(field.text, false)) + " " + canonical(item[field.end:])
+			field := d.field(item)
+			items[i] = d.QuoteName(d.Stored(field.Name, false)) + " " + canonical(field.Type)
 		}
 	}
 	return head + "(" + strings.Join(items, ", ") + ")"
 }
 
+// StructFields returns the members of a STRUCT(name type, ...) as they are written, and nothing for another type or a list of structs.
+func (d *Dialect) StructFields(dataType string) []Column {
+	head, inside, _ := strings.Cut(dataType, "(")
+	inside, closed := strings.CutSuffix(inside, ")")
+	if !closed || !strings.EqualFold(head, "struct") {
+		return nil
+	}
+	var fields []Column
+	for _, item := range d.splitAtCommas(inside) {
+		if field := d.field(item); field.Type != "" {
+			fields = append(fields, field)
+		}
+	}
+	return fields
+}
+
+// field reads a name and the type after it.
+func (d *Dialect) field(item string) Column {
+	name := d.newLexer(item).next()
+	return Column{Name: name.Text, Type: strings.TrimSpace(item[name.End:])}
+}
+
 // splitAtCommas cuts a list at the commas that are outside parentheses and quotes.
 func (d *Dialect) splitAtCommas(list string) []string {
 	var items []string
-	start, depth := 0, 0
-	for t := range d.tokens(list) {
-		switch t.text {
-		case "(":
-			depth++
-		case ")":
-			depth--
-		case ",":
-			if depth == 0 {
-				items = append(items, strings.TrimSpace(list[start:t.start]))
-				start = t.end
-			}
+	start := 0
+	for t := range d.Tokens(list) {
+		if t.Text == "," && t.Depth == 0 {
+			items = append(items, strings.TrimSpace(list[start:t.Start]))
+			start = t.End
 		}
 	}
 	return append(items, strings.TrimSpace(list[start:]))

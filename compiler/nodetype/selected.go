@@ -30,11 +30,11 @@ func (c *Code) selectsAsIs(d *dialect.Dialect) func(column string) bool {
 func bareColumns(d *dialect.Dialect, sql string) []string {
 	parts := selectFromCall().FindStringSubmatch(sql)
 	combines := func(t dialect.Token) bool { return t.Depth == 0 && t.Is("union", "select", "from") }
-	if parts == nil || slices.ContainsFunc(d.Code(parts[1]+"\n"+parts[2]), combines) {
+	if parts == nil || slices.ContainsFunc(slices.Collect(d.Tokens(parts[1]+"\n"+parts[2])), combines) {
 		return nil
 	}
 	var names, item []string
-	for _, t := range d.Code(parts[1] + "\n,") {
+	for t := range d.Tokens(parts[1] + "\n,") {
 		switch {
 		case t.Depth < 0:
 			return nil

@@ -7,7 +7,6 @@ import (
 	"strings"
 	"unicode"
 
-	"purlin/compiler/cte"
 	"purlin/compiler/diag"
 	"purlin/compiler/dialect"
 	"purlin/compiler/manifest"
@@ -158,7 +157,7 @@ func (j *Job) checkValues(staged dialect.Relation, column dialect.Column, dataTy
 }
 
 func (j *Job) checkRows(staged dialect.Relation, check manifest.Check) error {
-	query, _ := cte.Prepend(j.dialect.TrimEnd(check.Query), nil, []string{cte.Define(manifest.IncomingRows, j.selectAll(staged))})
+	query, _ := j.dialect.PrependCTEs(j.dialect.TrimEnd(check.Query), nil, []string{dialect.DefineCTE(manifest.IncomingRows, j.selectAll(staged))})
 	result, err := j.Query("select * from (\n" + query + "\n) as failures limit 1")
 	if err != nil || len(result.Rows) == 0 {
 		return err

@@ -44,7 +44,7 @@ func Read(d *dialect.Dialect, sql string, home dialect.Relation) *Statement {
 	if verb != "create" && verb != "alter" {
 		return s
 	}
-	s.code = d.Code(sql)
+	s.code = slices.Collect(d.Tokens(sql))
 	kind, at := s.readKind()
 	if kind == "" {
 		return s

@@ -23,9 +23,9 @@ const maxNesting = 2000
 // readPieces returns nothing if brackets do not pair up, and leaves it to DuckDB to say so.
 func readPieces(sql string) pieces {
 	open := []piece{{}}
-	for start, text := range dialect.DuckDB.Tokens(sql) {
-		p := piece{text: text, start: start, end: start + len(text)}
-		switch text {
+	for t := range dialect.DuckDB.Tokens(sql) {
+		p := piece{text: t.Text, start: t.Start, end: t.End}
+		switch t.Text {
 		case "(", "[", "{":
 			if open = append(open, p); len(open) > maxNesting {
 				return nil

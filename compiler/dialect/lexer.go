@@ -2,39 +2,41 @@ package dialect
 
 import (
 	"iter"
+	"slices"
 	"strings"
+	"unicode"
+	"unicode/utf8"
 )
 
-// token is a word, a quoted name or text, or one other character.
-type token struct {
-	text       string
-	start, end int
+// Token is a word, a quoted name or text, or one other character of a statement.
+type Token struct {
+	Text string
+	// Start and End are offsets into the statement.
+	Start, End int
+	// Depth counts the parentheses around the token. A parenthesis is outside itself.
+	Depth int
 }
 
-func (t token) is(words ...string) bool {
-	for _, word := range words {
-		if len(word) == len(t.text) && strings.EqualFold(word, t.text) {
-			return true
-		}
-	}
-	return false
+// Is reports whether the token is one of some words, in any case.
+func (t Token) Is(words ...string) bool {
+	return slices.ContainsFunc(words, func(word string) bool { return len(word) == len(t.Text) && strings.EqualFold(word, t.Text) })
 }
 
 // lexer knows just enough of SQL to tell code from quotes and comments.
 // A quote or comment that is never closed runs to the end, as one token for the warehouse to complain of.
 type lexer struct {
 	sql       string
-	at        int
+	at, depth int
 	snowflake bool
 }
 
 func (d *Dialect) newLexer(sql string) *lexer { return &lexer{sql: sql, snowflake: d.isSnowflake()} }
 
-// tokens yields the code of sql, without white space and comments.
-func (d *Dialect) tokens(sql string) iter.Seq[token] {
-	return func(yield func(token) bool) {
+// Tokens yields the code of sql, without white space and comments.
+func (d *Dialect) Tokens(sql string) iter.Seq[Token] {
+	return func(yield func(Token) bool) {
 		l := d.newLexer(sql)
-		for t, ok := l.next(); ok; t, ok = l.next() {
+		for t := l.next(); t.Text != ""; t = l.next() {
 			if !yield(t) {
 				return
 			}
@@ -42,22 +44,33 @@ func (d *Dialect) tokens(sql string) iter.Seq[token] {
 	}
 }
 
-func (l *lexer) next() (token, bool) {
+// next returns the zero Token at the end.
+func (l *lexer) next() Token {
 	for l.at < len(l.sql) {
 		start := l.at
 		length, code := l.measure(l.sql[start:])
-		l.at += length
-		if code {
-			return token{l.sql[start:l.at], start, l.at}, true
+		if l.at += length; code {
+			return l.token(start)
 		}
 	}
-	return token{}, false
+	return Token{}
 }
 
-func (l *lexer) peek() token {
-	ahead := *l
-	t, _ := ahead.next()
+func (l *lexer) token(start int) Token {
+	t := Token{Text: l.sql[start:l.at], Start: start, End: l.at, Depth: l.depth}
+	switch t.Text {
+	case "(":
+		l.depth++
+	case ")":
+		l.depth--
+		t.Depth--
+	}
 	return t
+}
+
+func (l *lexer) peek() Token {
+	ahead := *l
+	return ahead.next()
 }
 
 // measure returns the length of what rest starts with, and whether that is code.
@@ -65,6 +78,8 @@ func (l *lexer) measure(rest string) (length int, code bool) {
 	switch c := rest[0]; {
 	case c <= ' ':
 		return 1, false
+	case wideSpaceLength(rest) > 0:
+		return wideSpaceLength(rest), false
 	case c == '\'':
 		return quotedLength(rest, l.snowflake), true
 	case c == '"':
@@ -89,7 +104,7 @@ const pathEnds = " \t\r\n;'\"()"
 
 func (l *lexer) wordLength(rest string) int {
 	n := 1
-	for n < len(rest) && (isWordByte(rest[n]) || rest[n] == '$') {
+	for n < len(rest) && (isWordByte(rest[n]) || rest[n] == '$') && wideSpaceLength(rest[n:]) == 0 {
 		n++
 	}
 	switch {
@@ -159,4 +174,12 @@ func isDigit(c byte) bool { return '0' <= c && c <= '9' }
 
 func isWordByte(c byte) bool {
 	return 'a' <= c && c <= 'z' || 'A' <= c && c <= 'Z' || isDigit(c) || c == '_' || c >= 0x80
+}
+
+// wideSpaceLength measures white space beyond ASCII, such as the no-break space of pasted text.
+func wideSpaceLength(rest string) int {
+	if r, size := utf8.DecodeRuneInString(rest); size > 1 && unicode.IsSpace(r) {
+		return size
+	}
+	return 0
 }

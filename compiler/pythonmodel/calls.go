@@ -1,5 +1,5 @@
-// Package python finds what a Python model asks of dbt, without running it.
-package python
+// Package pythonmodel finds what a Python model asks of dbt, without running it.
+package pythonmodel
 
 import "strings"
 

@@ -1,11 +1,13 @@
-package cte
+package dialect_test
 
 import (
 	"slices"
 	"testing"
+
+	"purlin/compiler/dialect"
 )
 
-func TestPrepend(t *testing.T) {
+func TestPrependCTEs(t *testing.T) {
 	const a = " a as (\nselect 1\n)"
 	for _, c := range []struct{ name, query, want string }{
 		{"plain", "select 2", "with" + a + " select 2"},
@@ -16,18 +18,20 @@ func TestPrepend(t *testing.T) {
 		{"name that starts like a keyword", "with recursive_b as (x) y", "with" + a + ",  recursive_b as (x) y"},
 		{"later with", "select x::time with time zone", "with" + a + " select x::time with time zone"},
 		{"brackets", "(with b as (x) y)", "with" + a + " (with b as (x) y)"},
+		{"nested comment", "/* /* x */ y */ with b as (x) y", "/* /* x */ y */ with" + a + ",  b as (x) y"},
+		{"no-break spaces", "\u00a0with\u00a0b as (x) y", "\u00a0with" + a + ", \u00a0b as (x) y"},
 		{"empty", "", "with" + a + " "},
 	} {
 		t.Run(c.name, func(t *testing.T) {
-			if got, _ := Prepend(c.query, nil, []string{Define("a", "select 1")}); got != c.want {
+			if got, _ := dialect.DuckDB.PrependCTEs(c.query, nil, []string{dialect.DefineCTE("a", "select 1")}); got != c.want {
 				t.Errorf("got %q, want %q", got, c.want)
 			}
 		})
 	}
 }
 
-func TestPrependKeepsLineNumbers(t *testing.T) {
-	_, lines := Prepend("-- note\nselect\n1", []int32{3, 4, 7}, []string{Define("a", "select 1")})
+func TestPrependCTEsKeepsLineNumbers(t *testing.T) {
+	_, lines := dialect.DuckDB.PrependCTEs("-- note\nselect\n1", []int32{3, 4, 7}, []string{dialect.DefineCTE("a", "select 1")})
 	if want := []int32{3, 0, 0, 4, 7}; !slices.Equal(lines, want) {
 		t.Errorf("got %v, want %v", lines, want)
 	}

@@ -5,7 +5,6 @@ import (
 	"errors"
 	"fmt"
 
-	"purlin/compiler/cte"
 	"purlin/compiler/dbt"
 	"purlin/compiler/diag"
 	"purlin/compiler/dialect"
@@ -119,7 +118,7 @@ func askOf[T any](r *nodeReader, query string, lines []int32, send func(string) 
 	if err != nil {
 		return answer, err
 	}
-	query, lines = cte.Prepend(query, lines, definitionsOf(ctes))
+	query, lines = r.Dialect.PrependCTEs(query, lines, definitionsOf(ctes))
 	answer, err = send(query)
 	refused, ok := errors.AsType[refusal](err)
 	if !ok {

@@ -5,45 +5,9 @@ import (
 	"strings"
 )
 
-// Token is a word, a quoted name or text, or one other character of a statement.
-type Token struct {
-	Text string
-	// Start and End are offsets into the statement.
-	Start, End int
-	// Depth counts the parentheses around the token. A parenthesis is outside itself.
-	Depth int
-}
-
-// Is reports whether the token is one of some words, in any case.
-func (t Token) Is(words ...string) bool { return token{text: t.Text}.is(words...) }
-
-// Code returns the tokens of a statement, with their depths.
-func (d *Dialect) Code(statement string) []Token {
-	var all []Token
-	depth := 0
-	for t := range d.tokens(statement) {
-		if t.text == ")" {
-			depth--
-		}
-		all = append(all, Token{t.text, t.start, t.end, depth})
-		if t.text == "(" {
-			depth++
-		}
-	}
-	return all
-}
-
-// StoredArgument returns the catalog's spelling of a name that a user gave as a value. A plain one follows the
-// warehouse's rules of case, and any other is meant exactly, with or without double quotes around it.
-func (d *Dialect) StoredArgument(name string) string {
-	isOdd := func(r rune) bool { return r >= 0x80 || r != '$' && !isWordByte(byte(r)) }
-	inQuotes := len(name) > 1 && name[0] == '"' && name[len(name)-1] == '"'
-	return d.Stored(name, !inQuotes && strings.ContainsFunc(name, isOdd))
-}
-
 // OnlyReads reports whether a statement is known to change nothing that outlasts the session.
 func (d *Dialect) OnlyReads(statement string) bool {
-	code := append(d.Code(statement), Token{}, Token{}, Token{})
+	code := append(slices.Collect(d.Tokens(statement)), Token{}, Token{}, Token{})
 	for i, t := range code[:len(code)-3] {
 		isPipe := t.Text == "-" && d.isSnowflake() && strings.HasPrefix(statement[t.Start:], "->>")
 		if isPipe || isWritingFunction(t, code[i+1]) || startsNestedWrite(code[i:]) {

@@ -19,10 +19,16 @@ func (d *Dialect) SharesTransaction(a, b Relation) bool {
 	return d.isSnowflake() || d.Key(a).Database == d.Key(b).Database
 }
 
-// AsStored returns r spelt as the catalog keeps it, and quoted, so that it means the same under any quoting config.
-func (d *Dialect) AsStored(r Relation) Relation {
-	return Relation{
-		Database: d.Stored(r.Database, r.Quoted.Database), Schema: d.Stored(r.Schema, r.Quoted.Schema),
-		Identifier: d.Stored(r.Identifier, r.Quoted.Identifier), Kind: r.Kind, Quoted: AllParts, Transient: r.Transient,
+// AltersInPlace reports whether ALTER COLUMN can change a column of the type from to the type to.
+// Snowflake can only lengthen text and change a number's precision; anything else takes a copy.
+func (d *Dialect) AltersInPlace(from, to string) bool {
+	if !d.isSnowflake() || d.SameType(from, to) {
+		return true
 	}
+	a, b := d.ParseType(from), d.ParseType(to)
+	return a.Class == Text && b.holds(a) || a.isExact() && b.isExact() && a.Scale == b.Scale
 }
+
+// CopiesSeeds reports whether dbt has the warehouse read a seed's file itself, which keeps text as it is written.
+// Elsewhere dbt sends the values that it parsed, in which "null" is NULL and "1,000" is a number.
+func (d *Dialect) CopiesSeeds() bool { return d.Name == DuckDB.Name }
