@@ -52,12 +52,16 @@ func (j *Job) loadVault(l *nodeLoad, pick func(*vaultLoad) (query string, err er
 // loadFirstRows is the way of loading hubs, links and whatever else keeps one row for each key.
 func (j *Job) loadFirstRows(l *nodeLoad) error {
 	return j.loadVault(l, func(v *vaultLoad) (string, error) {
-		single := v.with.Bool("single_batch")
-		repeated, err := v.read(len(v.pending) <= mostListedDates, single)
+		single, refusesTies := v.with.Bool("single_batch"), v.with.Bool("refuses_ties")
+		repeated, err := v.read(len(v.pending) <= mostListedDates, single || refusesTies)
+		rows := v.offered
+		if err == nil && repeated && refusesTies {
+			rows, err = v.breakTies(rows)
+		}
 		if err != nil {
 			return "", err
 		}
-		return v.statement("first_rows", v.offered, repeated)
+		return v.statement("first_rows", rows, repeated || !single)
 	})
 }
 

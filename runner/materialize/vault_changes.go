@@ -13,18 +13,34 @@ func (j *Job) loadChanges(l *nodeLoad) error { return j.loadVault(l, (*vaultLoad
 
 func (v *vaultLoad) changes() (string, error) {
 	listed := len(v.pending) <= mostListedDates
-	versions, err := v.versions(listed)
+	versions, changes, err := v.compare(listed)
 	if err == nil && v.late != "" && listed && v.skips() {
 		// A later row that was left out as unchanged may now be a change.
-		versions, err = v.versions(false)
+		versions, changes, err = v.compare(false)
 	}
 	if err == nil && v.late != "" && v.with.Text("late_rows") != "insert" {
 		err = v.checkPlaces(versions)
 	}
-	if err != nil {
-		return "", err
+	return changes, err
+}
+
+// compare reads batches, and returns their versions and a query of the changes among them. It notes the first that is late.
+func (v *vaultLoad) compare(listed bool) (versions, changes string, err error) {
+	if versions, err = v.versions(listed); err != nil {
+		return "", "", err
 	}
-	return v.statement("changes", versions)
+	if !v.overlaps {
+		changes, err = v.statement("changes", versions)
+		return versions, changes, err
+	}
+	if changes, err = v.staged("changes", versions); err != nil {
+		return "", "", err
+	}
+	late, err := v.ask("first_late_change", changes)
+	if err == nil && len(late.Rows) > 0 {
+		v.late = py.Str(late.Rows[0][0])
+	}
+	return versions, "select * from " + changes, err
 }
 
 // versions reads batches, and returns them with one row for each key and load date. None contradicts a stored row.
@@ -45,13 +61,6 @@ func (v *vaultLoad) versions(listed bool) (string, error) {
 	}
 	for era := int64(1); err == nil && era < v.is.Since[v.with.Text("hashdiff")]; era++ {
 		rows, err = v.staged("not_loaded_in_era", rows, era)
-	}
-	if err != nil {
-		return "", err
-	}
-	late, err := v.ask("first_late_change", rows)
-	if err == nil && len(late.Rows) > 0 {
-		v.late = py.Str(late.Rows[0][0])
 	}
 	return rows, err
 }

@@ -13,7 +13,7 @@ import (
 // vaultNote is the key of a vaultMemory among a table's notes in the ledger.
 const vaultNote = "vault"
 
-// mostLeftOutKeys is how many unchanged keys of a batch the ledger lists. It keeps full daily extracts from filling it.
+// mostLeftOutKeys is about how many unchanged keys of a batch the ledger lists. It keeps full daily extracts from filling it.
 const mostLeftOutKeys = 1000
 
 // vaultMemory is what the ledger knows of a vault table besides its load dates. Its JSON is part of the ledger's format.

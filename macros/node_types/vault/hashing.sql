@@ -14,7 +14,8 @@
 {% macro vault_exact_hash(hashing, columns) %}
   {% set parts = [] %}
   {% for column in columns %}
-    {% do parts.append(vault_in_quotes(vault_replaced(vault_text(column.quoted, column.data_type), [['"', '""']]))) %}
+    {% set text = vault_text(column.quoted, column.data_type) %}
+    {% do parts.append(vault_in_quotes(vault_replaced(text, [['"', '""']]) if vault_is_free_text(column) else text)) %}
   {% endfor %}
   {{ return(vault_digest(hashing, vault_joined(parts))) }}
 {% endmacro %}
@@ -33,14 +34,17 @@
 {% endmacro %}
 
 {% macro vault_scalefree_hash(hashing, kind, columns) %}
-  {% set rules, parts = vault_scalefree_rules(hashing.convention), [] %}
+  {% set rules, parts, free = vault_scalefree_rules(hashing.convention), [], [] %}
   {% for column in columns %}
     {% set text = vault_text(column.quoted, column.data_type) if hashing.convention == 'purlin' else 'cast(' ~ column.quoted ~ ' as varchar)' %}
-    {% set text = 'trim(' ~ text ~ ", ' ')" if kind in rules['trim'] else text %}
-    {% do parts.append(vault_in_quotes(vault_replaced(text, [['\\', '\\\\']] + rules['replace']))) %}
+    {% if vault_is_free_text(column) %}
+      {% do free.append(column) %}
+      {% set text = vault_replaced('trim(' ~ text ~ ", ' ')" if kind in rules['trim'] else text, [['\\', '\\\\']] + rules['replace']) %}
+    {% endif %}
+    {% do parts.append(vault_in_quotes(text)) %}
   {% endfor %}
   {% set text = namespace(sql='upper(' ~ vault_joined(parts) ~ ')' if kind in rules['upper'] else vault_joined(parts)) %}
-  {% for code in rules['delete'] %}{% set text.sql = 'replace(' ~ text.sql ~ ', chr(' ~ code ~ "), '')" %}{% endfor %}
+  {% for code in rules['delete'] if free %}{% set text.sql = 'replace(' ~ text.sql ~ ', chr(' ~ code ~ "), '')" %}{% endfor %}
   {{ return('coalesce(' ~ vault_digest(hashing, vault_unless_all_null(text.sql, parts)) ~ ', ' ~ vault_ghost_hashes(hashing)[0] ~ ')') }}
 {% endmacro %}
 
@@ -76,6 +80,11 @@
 {% macro vault_digest(hashing, text) %}{{ return(adapter.dispatch('vault_digest', 'dbt')(hashing.algorithm, text)) }}{% endmacro %}
 {% macro default__vault_digest(algorithm, text) %}{{ 'sha2(' ~ text ~ ', 256)' if algorithm == 'sha256' else algorithm ~ '(' ~ text ~ ')' }}{% endmacro %}
 {% macro duckdb__vault_digest(algorithm, text) %}{{ algorithm }}({{ text }}){% endmacro %}
+
+{# Whether a column's text may hold anything to trim, replace or delete. Sparing the others those steps changes no hash. #}
+{% macro vault_is_free_text(column) %}
+  {{ return(adapter.type_class(column.data_type) not in ('integer', 'decimal', 'float', 'boolean', 'date')) }}
+{% endmacro %}
 
 {% macro vault_replaced(text, pairs) %}
   {% if not pairs %}{{ return(text) }}{% endif %}

@@ -120,11 +120,10 @@ from {{ vault_with_eras(load, vault_timeline(load, rows, era)) }} as timeline
 where purlin_stored = 0 and (purlin_changes = 1 or purlin_era <> {{ era }})
 {%- endmacro %}
 
-{# The first load date at which a change goes in before a batch that has been loaded. #}
-{% macro get_vault_first_late_change_sql(load, rows) -%}
-select {{ load.load_date }} from {{ vault_timeline(load, rows, load.era) }} as timeline
-where purlin_changes = 1 and {{ vault_is_delivery(load, load.load_date) }}
-    and {{ load.load_date }} < (select max(load_date) from {{ vault_loaded_dates(load) }} as loaded)
+{# The first load date at which one of the changes goes in before a batch that has been loaded. #}
+{% macro get_vault_first_late_change_sql(load, changes) -%}
+select {{ load.load_date }} from {{ changes }} as incoming
+where {{ vault_is_delivery(load, load.load_date) }} and {{ load.load_date }} < (select max(load_date) from {{ vault_loaded_dates(load) }} as loaded)
 order by 1 limit 1
 {%- endmacro %}
 

@@ -6,6 +6,7 @@
      load_date, record_source, hashdiff, members, payload   the other columns, by role
      ghost_dates           the two load dates that are no deliveries
      winner_first          ORDER BY terms that decide between rows of one key and load date
+     refuses_ties          whether first_row fails for rows that they leave undecided, as changes always does
      key_origin            a SELECT of the business keys behind the hash key, for messages, or none
      formulas              for each column, a text that changes whenever the way it is computed does
    The runner adds `table` and its `columns`; `dates`, the ledger's table or none, and `contents_id`, the table's id in it;
@@ -19,8 +20,9 @@
 
 {% macro vault_is_delivery(load, date) %}{{ date }} not in ({{ load.ghost_dates | join(', ') }}){% endmacro %}
 
-{# It fits the ledger's BIGINT, which the unsigned hash of DuckDB would not. #}
-{% macro vault_key_checksum(load) %}cast({{ vault_checksum(load.key + load.members) }} % {{ 2 ** 62 }} as bigint){% endmacro %}
+{# It is never negative and fits the ledger's BIGINT, though one warehouse's hash has a sign and the other's has none. #}
+{% macro vault_key_checksum(load) %}cast(abs({{ vault_checksum(load.key + load.members) }} % {{ vault_key_checksums() }}) as bigint){% endmacro %}
+{% macro vault_key_checksums() %}{{ 2 ** 62 }}{% endmacro %}
 
 {# Every load date that the table has been given, as far as anything remembers. #}
 {% macro vault_loaded_dates(load) -%}
@@ -95,7 +97,7 @@ limit 1
 {%- endmacro %}
 
 {# The load dates whose rows are not all among `rows`. A batch that has grown counts as whole if it still has every key
-   that its notes name: its least, its greatest, and each that was left out of the table. #}
+   that its notes name: its least, its greatest, and those that were left out of the table. #}
 {% macro vault_gone_dates(load, rows, batches) -%}
 {%- if load.dates -%}
 {%- set keys = '(select distinct ' ~ load.load_date ~ ' as load_date, ' ~ vault_key_checksum(load) ~ ' as key_hash from ' ~ rows ~ ' as incoming)' -%}
@@ -151,7 +153,7 @@ select keys_read from (select sum(key_count) as keys_read from {{ batches }}) as
 {%- endmacro %}
 
 {# One more note of a batch for each key that was left out as unchanged, since the table cannot say that the batch had it.
-   A batch with more than `most` of them gets one note that names no key, so it is whole only while its keys stay the same. #}
+   Where there are more than `most`, about that many are noted: those whose checksums are lowest, which is a fair sample. #}
 {% macro get_vault_note_left_out_sql(load, rows, batches, most) -%}
 {%- set date = load.load_date -%}
 insert into {{ load.dates }} (contents_id, era, settled, load_date, key_count, key_checksum, least_key, greatest_key)
@@ -160,15 +162,16 @@ with unnoted as (
 ), stored as (
     select {{ date }} as load_date, {{ vault_key_checksum(load) }} as key_hash from {{ load.table }} where {{ date }} in (select load_date from unnoted)
 ), sized as (
-    select unnoted.*, unnoted.key_count - coalesce(counted.stored_count, 0) <= {{ most }} as few
+    select unnoted.load_date, {{ most }} / cast(greatest(unnoted.key_count - coalesce(counted.stored_count, 0), {{ most }}) as double) * {{ vault_key_checksums() }} as highest
     from unnoted
     left join (select load_date, count(*) as stored_count from stored group by 1) as counted on counted.load_date = unnoted.load_date
 ), left_out as (
-    select {{ date }} as load_date, {{ vault_key_checksum(load) }} as key_hash from {{ rows }} as incoming where {{ date }} in (select load_date from sized where few)
+    select offered.load_date, offered.key_hash
+    from (select {{ date }} as load_date, {{ vault_key_checksum(load) }} as key_hash from {{ rows }} as incoming) as offered
+    join sized on sized.load_date = offered.load_date and offered.key_hash <= sized.highest
     except select load_date, key_hash from stored
 )
-select {{ adapter.quote_text(load.contents_id) }}, {{ load.era }}, false, sized.load_date, sized.key_count, sized.key_checksum, left_out.key_hash, left_out.key_hash
-from sized
-left join left_out on left_out.load_date = sized.load_date
-where left_out.key_hash is not null or not sized.few
+select {{ adapter.quote_text(load.contents_id) }}, {{ load.era }}, false, unnoted.load_date, unnoted.key_count, unnoted.key_checksum, left_out.key_hash, left_out.key_hash
+from unnoted
+join left_out on left_out.load_date = unnoted.load_date
 {%- endmacro %}

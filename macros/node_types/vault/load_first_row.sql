@@ -8,7 +8,7 @@ from (
     {%- if repeated %}
     qualify row_number() over (
         partition by {{ load.key | join(', ') }}{{ ', ' ~ vault_ghost_apart(load) if load.natural_key }}
-        order by {{ ([load.load_date, 'purlin_source'] + others) | join(' nulls last, ') }} nulls last
+        order by {{ ([load.load_date] + ([] if load.refuses_ties else ['purlin_source'] + others)) | join(' nulls last, ') }} nulls last
     ) = 1
     {%- endif %}
 ) as incoming

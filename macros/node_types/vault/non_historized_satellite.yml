@@ -1,11 +1,10 @@
 description: Descriptive columns that never change, with one row for each key.
-extends: _vault_table
+extends: _satellite
 guide: |
-  The columns are the hash key, `ldts`, `rsrc` and the payload. A key's earliest row is kept for good. Of rows that differ
-  on that load date, the one whose columns sort first is kept.
+  The columns are the hash key, `ldts`, `rsrc` and the payload. A key's earliest row is kept for good. Rows of one key and load date
+  that differ fail the node, unless `order_by` decides.
 options:
   hashkey: {type: string, required: true, description: The hash key of its hub or link.}
-  payload: {type: list, items: string, required: true, description: The descriptive columns.}
   single_batch:
     type: boolean
     default: false

@@ -113,13 +113,15 @@
 {% macro vault_offered_rows(node, ghosts=true, flag=none, for_load=false) -%}
 {%- set layout, terms, breakers = vault_bound_layout(node), vault_terms(), vault_tie_breakers(node) %}
 {%- for source in vault_sources(node) %}
-  {%- set index, selected, deciding, conditions = loop.index0, [], [], [] %}
+  {%- set index, selected, conditions = loop.index0, [], [] %}
+  {#- The record source comes first, where DuckDB hashes a constant one only once. #}
+  {%- set deciding = (layout | selectattr('at', '==', 'rsrc') | first).deciding[index] | map(attribute='quoted') | list %}
   {%- set stamp = (layout | selectattr('at', '==', 'ldts') | first).found[index] %}
   {%- set load_date = vault_timestamp(stamp.quoted, adapter.type_class(stamp.data_type)) %}
   {%- for column in layout %}
     {%- set value = vault_value(node, column, index, load_date) %}
     {%- do selected.append(value if value == column.quoted else value ~ ' as ' ~ column.quoted) %}
-    {%- do deciding.extend(column.deciding[index] | map(attribute='quoted') if column.at != 'ldts' else []) %}
+    {%- do deciding.extend(column.deciding[index] | map(attribute='quoted') if column.at not in ('ldts', 'rsrc') else []) %}
     {%- if column.at in ('hashkey', 'foreign_hashkeys') and purlin.settings.vault.hash.convention == 'automate_dv' %}
       {%- do conditions.append(column.found[index].quoted ~ ' is not null') %}
     {%- endif %}
@@ -177,6 +179,7 @@ where {{ conditions | join(' and ') }}
       'members': named.multi_active_keys or [],
       'payload': named.payload or [],
       'winner_first': [terms.rsrc] if flag else breakers | map(attribute='last_first') | list,
+      'refuses_ties': 'order_by' in node,
       'formulas': formulas,
       'hashing': {'convention': hashing.convention, 'algorithm': hashing.algorithm},
       'fixed': vault_fixed_settings() if named.hashkey or named.hashdiff else {},

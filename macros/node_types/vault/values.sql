@@ -74,10 +74,10 @@
   {% elif class == 'integer' or class == 'decimal' and vault_type_sizes(type)[1:] == [0] %}
     {{ return('cast(' ~ value ~ ' as varchar)') }}
   {% endif %}
-  {{ return(adapter.dispatch('vault_text', 'dbt')(value, class)) }}
+  {{ return(adapter.dispatch('vault_text', 'dbt')(value, class, vault_type_sizes(type) if class == 'decimal' else [])) }}
 {% endmacro %}
 
-{% macro default__vault_text(value, class) %}
+{% macro default__vault_text(value, class, sizes) %}
   {% set fraction = {'timestamp': 'YYYY-MM-DD HH24:MI:SS.FF9', 'time': 'HH24:MI:SS.FF9'}.get(class) %}
   {% if fraction %}{{ return(vault_without_last_zeros('to_varchar(cast(' ~ value ~ ' as ' ~ ('time' if class == 'time' else 'timestamp_ntz') ~ "), '" ~ fraction ~ "')")) }}{% endif %}
   {{ return({
@@ -89,10 +89,10 @@
 {% endmacro %}
 
 {# DuckDB writes a decimal that has no room before its point as .5 #}
-{% macro duckdb__vault_text(value, class) %}
+{% macro duckdb__vault_text(value, class, sizes) %}
   {% set text = 'cast(' ~ value ~ ' as varchar)' %}
   {{ return({
-      'decimal': vault_without_last_zeros('regexp_replace(' ~ text ~ ", '^(-?)[.]', '\\10.')"),
+      'decimal': vault_without_last_zeros(text if sizes[1:] and sizes[0] > sizes[1] else 'regexp_replace(' ~ text ~ ", '^(-?)[.]', '\\10.')"),
       'binary': 'lower(hex(' ~ value ~ '))'
   }.get(class, text)) }}
 {% endmacro %}
