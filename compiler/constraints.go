@@ -17,7 +17,7 @@ type foreignKey struct {
 }
 
 func hasContract(node *manifest.Node) bool {
-	return node.Kind == manifest.Model && node.Config.Dict.Dict("contract").Bool("enforced")
+	return node.Kind == manifest.Model && node.Config.HasContract()
 }
 
 // captureForeignKeys makes a model depend on the targets of its foreign keys, other than itself.
@@ -79,7 +79,7 @@ func (l *loader) checkConstraints(d *draft) {
 		l.fail(d, diag.Errorf(at, "model '%s' has a contract but no columns", node.Name).WithHint("list every column, with its data_type"))
 	case node.Language != "sql":
 		l.fail(d, diag.Errorf(at, "model '%s' is not SQL, so it cannot have a contract", node.Name).WithHint("set contract.enforced to false"))
-	case wantsWarning && !properties.EnforcesConstraints(node):
+	case wantsWarning && !manifest.KeepsConstraints(node.Config.Materialized()):
 		l.warnings.Add(diag.Errorf(at, "the constraints of '%s' have no effect when it is materialized as %s", node.Name, node.Config.Materialized()).
 			WithHint("make it a table, or set warn_unsupported: false on them").Named("UnsupportedConstraintMaterialization"))
 	}

@@ -67,9 +67,7 @@ func (m metricLinker) addSemanticModel(node *manifest.Node) {
 		m.measures[measure.Text("name")] = node
 	}
 	if len(node.Parents) > 0 {
-		model := m.Manifest.Nodes[node.Parents[0]]
-		node.Details.Set("node_relation", py.DictOf("alias", model.Relation.Identifier, "schema_name", model.Relation.Schema,
-			"database", model.Relation.Database, "relation_name", model.RelationName))
+		node.Details.Set("node_relation", m.Manifest.Nodes[node.Parents[0]].SemanticRelation())
 	}
 }
 

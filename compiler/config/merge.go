@@ -13,7 +13,7 @@ type merger func(general, specific py.Value) py.Value
 func replace(_, specific py.Value) py.Value { return specific }
 
 func extend(general, specific py.Value) py.Value {
-	return py.NewList(slices.Concat(items(general), items(specific))...)
+	return py.NewList(slices.Concat(py.AsItems(general), py.AsItems(specific))...)
 }
 
 func update(general, specific py.Value) py.Value {

@@ -51,7 +51,7 @@ func checkModel(node *manifest.Node) (problem, remedy string) {
 	switch {
 	case node.Ephemeral() && c.Text("access") == "public":
 		return "is ephemeral, so its access cannot be public", "make it a view or a table, or change its access"
-	case incremental && c.Dict.Dict("contract").Bool("enforced") && onChange != "append_new_columns" && onChange != "fail":
+	case incremental && c.HasContract() && onChange != "append_new_columns" && onChange != "fail":
 		return "is incremental with a contract, so on_schema_change cannot be '" + onChange + "'", "set on_schema_change to append_new_columns or fail"
 	case incremental && c.Text("incremental_strategy") == "microbatch":
 		return checkMicrobatch(node)

@@ -58,21 +58,8 @@ func integer() shape {
 	}}
 }
 
-// items returns a list's items, and any other value as a list of one.
-func items(v py.Value) []py.Value {
-	switch v := v.(type) {
-	case nil:
-		return nil
-	case *py.List:
-		return v.Items
-	case py.Tuple:
-		return v
-	}
-	return []py.Value{v}
-}
-
 func allText(v py.Value) bool {
-	return !slices.ContainsFunc(items(v), func(item py.Value) bool {
+	return !slices.ContainsFunc(py.AsItems(v), func(item py.Value) bool {
 		_, ok := item.(string)
 		return !ok
 	})
@@ -84,7 +71,7 @@ func textOrTexts() shape {
 
 // texts is textOrTexts, but always gives a list.
 func texts() shape {
-	return shape{textOrTexts().wanted, func(v py.Value) (py.Value, bool) { return py.ListOf(items(v)), allText(v) }}
+	return shape{textOrTexts().wanted, func(v py.Value) (py.Value, bool) { return py.ListOf(py.AsItems(v)), allText(v) }}
 }
 
 // member is one key of a record.
@@ -124,7 +111,7 @@ func completed(s shape, defaults *py.Dict) shape {
 func hooks() shape {
 	return shape{"SQL, a mapping with sql, or a list of those", func(v py.Value) (py.Value, bool) {
 		list := py.NewList()
-		for _, item := range items(v) {
+		for _, item := range py.AsItems(v) {
 			hook, _ := item.(*py.Dict)
 			if sql, ok := item.(string); ok {
 				hook = hookFromText(sql)

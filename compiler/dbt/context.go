@@ -164,9 +164,6 @@ func (c *Context) Warn(warning *diag.Diagnostic) error { return c.env.invocation
 // Ephemerals returns the ephemeral models that ref() has reached, in the order of their first use.
 func (c *Context) Ephemerals() []*manifest.Node { return c.ephemerals }
 
-// Inputs returns the vars and environment variables that templates have read, with their values.
-func (c *Context) Inputs() (vars, envVars *py.Dict) { return c.captured.Vars, c.captured.EnvVars }
-
 // Lookup returns what a name means to templates now, which context.update() may have changed.
 func (c *Context) Lookup(name string) (py.Value, bool) {
 	c.enter()

@@ -34,13 +34,6 @@ func (*Response) TypeName() string { return "AdapterResponse" }
 
 func (r *Response) String() string { return r.Message }
 
-// Dict returns the fields that are set, as run_results.json has them.
-func (r *Response) Dict() *py.Dict {
-	fields := r.fields()
-	dropNones(fields)
-	return fields
-}
-
 func (r *Response) fields() *py.Dict {
 	return py.DictOf("_message", r.Message, "code", textOrNone(r.Code), "rows_affected", r.RowsAffected, "query_id", textOrNone(r.QueryID))
 }

@@ -49,6 +49,9 @@ func Errorf(at Position, format string, args ...any) *Diagnostic {
 	return &Diagnostic{Position: at, Message: fmt.Sprintf(format, args...)}
 }
 
+// Problemf returns a diagnostic without a position. A template that meets it, or From, gives it one.
+func Problemf(format string, args ...any) *Diagnostic { return Errorf(Position{}, format, args...) }
+
 // WithHint sets the remedy and returns d.
 func (d *Diagnostic) WithHint(format string, args ...any) *Diagnostic {
 	d.Hint = fmt.Sprintf(format, args...)

@@ -6,11 +6,14 @@ type CallSite struct {
 	Dispatch      bool
 }
 
-// Calls lists the template's call sites in order, each once.
-func (t *Template) Calls() []CallSite {
+// Calls lists the macro's call sites in order, each once, or none if it has a syntax error.
+func (m *Macro) Calls() []CallSite {
+	if m.Check() != nil {
+		return nil
+	}
 	var sites []CallSite
 	seen := map[CallSite]bool{}
-	for _, call := range t.calls {
+	for _, call := range m.template.calls {
 		if site := call.site(); site.Name != "" && !seen[site] {
 			seen[site] = true
 			sites = append(sites, site)

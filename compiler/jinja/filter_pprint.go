@@ -27,9 +27,8 @@ func withSortedKeys(value py.Value, depth int, budget *int) (_ py.Value, err err
 		return nil, errorf("the value is too large or too deeply nested for 'pprint'")
 	}
 	if dict, ok := value.(*py.Dict); ok {
-		keys, sorted := dict.Keys(), py.NewDict()
-		_ = py.Sort(keys, nil, false) // Keys that cannot be ordered stay as they are.
-		for _, key := range keys {
+		sorted := py.NewDict()
+		for _, key := range dict.SortedKeys() {
 			item, _ := dict.Get(key)
 			if item, err = withSortedKeys(item, depth+1, budget); err != nil {
 				return nil, err

@@ -12,14 +12,13 @@ import (
 type forStatement struct {
 	tag
 	source expr
-	// scope is around the three below. It has its own frame if the loop is recursive.
+	// scope is around the pass, the filter and the else. It has its own frame if the loop is recursive.
 	scope *scope
 
 	pass   scopedBody
 	target target
 	loop   *symbol
 
-	filterScope  *scope
 	filterTarget target
 	filter       expr
 

@@ -55,14 +55,6 @@ func (m *Macro) Params() []string {
 	return m.def.parameterNames()
 }
 
-// Calls lists the macro's call sites in order, each once, or none if it has a syntax error.
-func (m *Macro) Calls() []CallSite {
-	if m.Check() != nil {
-		return nil
-	}
-	return m.template.Calls()
-}
-
 // Bind returns a macro as a value whose free names resolve in the thread's globals.
 func (th *Thread) Bind(m *Macro) py.Callable { return &boundMacro{m, th} }
 

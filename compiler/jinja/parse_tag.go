@@ -120,7 +120,7 @@ func (p *parser) forStatement(t tag) statement {
 	s.scope = p.enter(false)
 	if p.acceptWord("if") {
 		// The condition has its own variables, since loop.last runs it on the next item in the middle of a pass.
-		s.filterScope = p.enter(false)
+		p.enter(false)
 		s.filterTarget = p.bind(names, p.declare)
 		s.filter = p.expression()
 		p.leave()

@@ -1,6 +1,10 @@
 package manifest
 
-import "purlin/compiler/py"
+import (
+	"strings"
+
+	"purlin/compiler/py"
+)
 
 // Config is a node's settings. Projects may add any key, so it stays a dictionary.
 type Config struct{ *py.Dict }
@@ -24,3 +28,19 @@ func (c Config) Hooks(key string) []Hook {
 
 // Materialized returns the name of the node's materialization.
 func (c Config) Materialized() string { return c.Text("materialized") }
+
+// HasContract reports whether the node's contract is enforced.
+func (c Config) HasContract() bool { return c.Dict.Dict("contract").Bool("enforced") }
+
+// KeepsConstraints reports whether a materialization stores a model in a way that can have constraints.
+func KeepsConstraints(materialized string) bool {
+	return materialized == "table" || materialized == "incremental"
+}
+
+// ConfigKey returns the spelling under which a config keeps a setting.
+func ConfigKey(name string) string {
+	if name == "pre_hook" || name == "post_hook" {
+		return strings.Replace(name, "_", "-", 1)
+	}
+	return name
+}

@@ -4,6 +4,7 @@ import (
 	"crypto/md5"
 	"encoding/hex"
 	"os"
+	"slices"
 	"strings"
 	"time"
 
@@ -29,22 +30,27 @@ type Metadata struct {
 // Timestamp formats a time as dbt's artifacts do.
 func Timestamp(t time.Time) string { return t.UTC().Format("2006-01-02T15:04:05.000000Z") }
 
-// Dict returns the "metadata" that every artifact starts with.
-func (m Metadata) Dict(schemaURL string) *py.Dict {
+// CustomEnv returns the environment variables that users want recorded, by their names without the prefix.
+func CustomEnv() *py.Dict {
 	env := py.NewDict()
-	for _, pair := range os.Environ() {
+	for _, pair := range slices.Sorted(slices.Values(os.Environ())) {
 		if custom, ok := strings.CutPrefix(pair, customEnvPrefix); ok {
 			name, value, _ := strings.Cut(custom, "=")
 			env.Set(name, value)
 		}
 	}
+	return env
+}
+
+// Dict returns the "metadata" that every artifact starts with.
+func (m Metadata) Dict(schemaURL string) *py.Dict {
 	return py.DictOf(
 		"dbt_schema_version", schemaURL,
 		"dbt_version", m.DbtVersion,
 		"generated_at", Timestamp(time.Now()),
 		"invocation_id", m.InvocationID,
 		"invocation_started_at", Timestamp(m.StartedAt),
-		"env", env,
+		"env", CustomEnv(),
 	)
 }
 

@@ -38,6 +38,10 @@ func (n *Node) timeSpine() *py.Dict {
 			primary.Set("time_granularity", column.Granularity)
 		}
 	}
-	relation := py.DictOf("alias", n.Relation.Identifier, "schema_name", n.Relation.Schema, "database", n.Relation.Database, "relation_name", n.RelationName)
-	return py.DictOf("node_relation", relation, "primary_column", primary, "custom_granularities", declared.Value("custom_granularities"))
+	return py.DictOf("node_relation", n.SemanticRelation(), "primary_column", primary, "custom_granularities", declared.Value("custom_granularities"))
+}
+
+// SemanticRelation returns where a model is stored, as the semantic layer has it.
+func (n *Node) SemanticRelation() *py.Dict {
+	return py.DictOf("alias", n.Relation.Identifier, "schema_name", n.Relation.Schema, "database", n.Relation.Database, "relation_name", n.RelationName)
 }

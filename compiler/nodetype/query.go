@@ -30,7 +30,7 @@ func (q *query) value() py.Value {
 }
 
 func (q *query) call() error {
-	template, err := q.code.Template()
+	template, err := q.code.template()
 	if err != nil {
 		return err
 	}

@@ -7,7 +7,6 @@ import (
 	"purlin/compiler/dbt"
 	"purlin/compiler/diag"
 	"purlin/compiler/dialect"
-	"purlin/compiler/jinja"
 	"purlin/compiler/manifest"
 	"purlin/compiler/py"
 )
@@ -111,7 +110,7 @@ func (s *scope) renderCode(c *Code, derive bool) (py.Value, error) {
 			return nil, err
 		}
 	} else {
-		template, err := c.Template()
+		template, err := c.template()
 		if err != nil {
 			return nil, err
 		}
@@ -132,14 +131,6 @@ func (s *scope) renderCode(c *Code, derive bool) (py.Value, error) {
 		}
 	}
 	return q.value(), nil
-}
-
-// Template parses the code.
-func (c *Code) Template() (*jinja.Template, error) {
-	if c.IsCall {
-		return jinja.ParseExpression(c.Source)
-	}
-	return jinja.Parse(c.Source)
 }
 
 // enclose makes a subquery of a SELECT, or of anything else that can follow FROM.

@@ -63,11 +63,7 @@ func (t tools) problem(function string, args py.Args) (*diag.Diagnostic, error) 
 	if err := args.Unpack(function, "at", &path, "message", &message, "hint?", &hint, "value?", &value); err != nil {
 		return nil, err
 	}
-	written := ""
-	if value != nil {
-		written = py.Str(value)
-	}
-	return t.s.file.place(path, written).Errorf("%s", message).WithHint("%s", hint), nil
+	return t.s.file.place(path, py.TextOf(value)).Errorf("%s", message).WithHint("%s", hint), nil
 }
 
 // reject records a mistake in an option and lets the template go on, so that all are found at once.

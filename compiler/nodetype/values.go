@@ -72,3 +72,10 @@ func asRecord(dict *py.Dict) py.Value { return record{dict} }
 func plain(value py.Value) py.Value {
 	return rebuild(value, func(c *Code) py.Value { return c.written }, func(dict *py.Dict) py.Value { return dict })
 }
+
+func (c *Code) template() (*jinja.Template, error) {
+	if c.IsCall {
+		return jinja.ParseExpression(c.Source)
+	}
+	return jinja.Parse(c.Source)
+}

@@ -133,7 +133,6 @@ func (l *loader) readPaths(p *Package, f yamldoc.Fields) {
 	p.TestPaths = folders("test-paths", "tests")
 	p.FunctionPaths = folders("function-paths", "functions")
 	p.DocsPaths = folders("docs-paths", p.sourcePaths()...)
-	p.AssetPaths = folders("asset-paths")
 	var err error
 	p.ignored, err = readIgnoreRules(p.File(".dbtignore"))
 	l.errs.Add(err)

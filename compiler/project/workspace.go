@@ -52,7 +52,7 @@ type Package struct {
 	// These are relative to Dir, with forward slashes.
 	ModelPaths, SeedPaths, SnapshotPaths, AnalysisPaths []string
 	MacroPaths, TestPaths, FunctionPaths                []string
-	DocsPaths, AssetPaths                               []string
+	DocsPaths                                           []string
 
 	// Configs has the sections that configure resources, rendered except for hooks: "models", "seeds",
 	// "snapshots", "analyses", "sources", "data_tests" (also when spelled "tests"), "unit_tests", "metrics",

@@ -15,27 +15,22 @@ func ContractChecksum(model *manifest.Node) string {
 	var state strings.Builder
 	byName := func(a, b *manifest.Column) int { return strings.Compare(a.Name, b.Name) }
 	for _, column := range slices.SortedFunc(slices.Values(model.Columns), byName) {
-		state.WriteString("|" + column.Name + py.Str(noneIfEmpty(column.DataType)) + constraintsRepr(column.Constraints, false))
+		state.WriteString("|" + column.Name + py.Str(py.OrNone(column.DataType)) + constraintsRepr(column.Constraints, false))
 	}
-	if EnforcesConstraints(model) {
+	if manifest.KeepsConstraints(model.Config.Materialized()) {
 		state.WriteString(model.Config.Materialized() + constraintsRepr(model.Constraints, true))
 	}
 	sum := sha256.Sum256([]byte(state.String()))
 	return hex.EncodeToString(sum[:])
 }
 
-// EnforcesConstraints reports whether a model is stored in a way that can have constraints.
-func EnforcesConstraints(model *manifest.Node) bool {
-	return model.Config.Materialized() == "table" || model.Config.Materialized() == "incremental"
-}
-
 func constraintsRepr(constraints []manifest.Constraint, ofModel bool) string {
 	reprs := make([]string, len(constraints))
 	for i, c := range constraints {
 		class, fields := "ColumnLevelConstraint", py.DictOf(
-			"type", c.Type, "name", noneIfEmpty(c.Name), "expression", noneIfEmpty(c.Expression),
+			"type", c.Type, "name", py.OrNone(c.Name), "expression", py.OrNone(c.Expression),
 			"warn_unenforced", c.WarnUnenforced, "warn_unsupported", c.WarnUnsupported,
-			"to", noneIfEmpty(c.WrittenTo), "to_columns", py.ListOf(c.ToColumns))
+			"to", py.OrNone(c.WrittenTo), "to_columns", py.ListOf(c.ToColumns))
 		if ofModel {
 			class = "ModelLevelConstraint"
 			fields.Set("columns", py.ListOf(c.Columns))
@@ -63,11 +58,4 @@ func objectRepr(class string, fields *py.Dict, enums map[string]string) string {
 
 func enumRepr(class, member, value string) string {
 	return "<" + class + "." + member + ": " + py.Repr(value) + ">"
-}
-
-func noneIfEmpty(text string) py.Value {
-	if text == "" {
-		return nil
-	}
-	return text
 }

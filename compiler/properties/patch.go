@@ -10,8 +10,8 @@ import (
 	"purlin/compiler/yamldoc"
 )
 
-// Patch reads the description, config, columns and tests of a resource whose code is elsewhere.
-func (r *Reader) Patch(kind manifest.Kind, name string, f yamldoc.Fields) *Entry {
+// patch reads the description, config, columns and tests of a resource whose code is elsewhere.
+func (r *Reader) patch(kind manifest.Kind, name string, f yamldoc.Fields) *Entry {
 	e := r.entry(kind, name, f)
 	e.FileNames = []string{name}
 	r.moveIntoConfig(e, f, "meta", "docs", "group", "contract", "access")
@@ -86,7 +86,7 @@ func texts(f yamldoc.Fields, required []string, optional ...string) *py.Dict {
 }
 
 func (r *Reader) snapshot(f yamldoc.Fields) *Entry {
-	e := r.Patch(manifest.Snapshot, f.Text("name", ""), f)
+	e := r.patch(manifest.Snapshot, f.Text("name", ""), f)
 	if relation := f.Text("relation", ""); relation != "" {
 		e.Node = r.node(e)
 		e.Node.Path = path.Join(r.File.Path, e.Name+".sql")
@@ -97,7 +97,7 @@ func (r *Reader) snapshot(f yamldoc.Fields) *Entry {
 }
 
 func (r *Reader) function(f yamldoc.Fields) *Entry {
-	e := r.Patch(manifest.Function, f.Text("name", ""), f)
+	e := r.patch(manifest.Function, f.Text("name", ""), f)
 	f.Require("returns")
 	e.Details = py.DictOf(
 		"returns", texts(f.Fields("returns"), []string{"data_type"}, "description"),

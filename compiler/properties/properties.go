@@ -91,15 +91,15 @@ func (r *Reader) sections() []section {
 	one := func(read func(yamldoc.Fields) *Entry) func(yamldoc.Fields) []*Entry {
 		return func(f yamldoc.Fields) []*Entry { return []*Entry{read(f)} }
 	}
-	patch := func(kind manifest.Kind) func(yamldoc.Fields) []*Entry {
-		return one(func(f yamldoc.Fields) *Entry { return r.Patch(kind, f.Text("name", ""), f) })
+	patchOf := func(kind manifest.Kind) func(yamldoc.Fields) []*Entry {
+		return one(func(f yamldoc.Fields) *Entry { return r.patch(kind, f.Text("name", ""), f) })
 	}
 	return []section{
 		{"models", "a model", r.model},
-		{"seeds", "a seed", patch(manifest.Seed)},
+		{"seeds", "a seed", patchOf(manifest.Seed)},
 		{"snapshots", "a snapshot", one(r.snapshot)},
-		{"analyses", "an analysis", patch(manifest.Analysis)},
-		{"data_tests", "a test", patch(manifest.Test)},
+		{"analyses", "an analysis", patchOf(manifest.Analysis)},
+		{"data_tests", "a test", patchOf(manifest.Test)},
 		{"functions", "a function", one(r.function)},
 		{"macros", "a macro", one(r.macro)},
 		{"exposures", "an exposure", one(r.exposure)},

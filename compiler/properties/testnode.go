@@ -3,7 +3,6 @@ package properties
 import (
 	"crypto/md5"
 	"encoding/hex"
-	"slices"
 	"strings"
 
 	"purlin/compiler/config"
@@ -70,7 +69,7 @@ func (t Test) generatedNames(subject string, ofSource bool) (full, short string)
 		prefix = t.namespace + "_" + prefix
 	}
 	var words []string
-	for _, key := range sortedKeys(t.arguments) {
+	for _, key := range t.arguments.SortedKeys() {
 		value, _ := t.arguments.Get(key)
 		for _, part := range parts(value) {
 			words = append(words, underscored(py.Str(part)))
@@ -132,7 +131,7 @@ func canonicalRepr(value py.Value) string {
 	var members []string
 	switch value := value.(type) {
 	case *py.Dict:
-		for _, key := range sortedKeys(value) {
+		for _, key := range value.SortedKeys() {
 			item, _ := value.Get(key)
 			members = append(members, py.Repr(key)+": "+canonicalRepr(item))
 		}
@@ -144,15 +143,6 @@ func canonicalRepr(value py.Value) string {
 		return "[" + strings.Join(members, ", ") + "]"
 	}
 	return py.Repr(py.Str(value))
-}
-
-func sortedKeys(dict *py.Dict) []py.Value {
-	keys := slices.Clone(dict.Keys())
-	slices.SortStableFunc(keys, func(a, b py.Value) int {
-		order, _ := py.Compare(a, b) // keys that cannot be compared stay in the written order
-		return order
-	})
-	return keys
 }
 
 func md5Hex(text string) string {

@@ -3,7 +3,6 @@ package properties
 import (
 	"cmp"
 	"slices"
-	"strconv"
 
 	"purlin/compiler/manifest"
 	"purlin/compiler/py"
@@ -12,7 +11,7 @@ import (
 
 // model returns a model's entry, or one for each of its versions.
 func (r *Reader) model(f yamldoc.Fields) []*Entry {
-	shared := r.Patch(manifest.Model, f.Text("name", ""), f)
+	shared := r.patch(manifest.Model, f.Text("name", ""), f)
 	var versions []*Entry
 	seen := map[string]bool{}
 	for _, item := range f.List("versions") {
@@ -47,17 +46,7 @@ func (r *Reader) latest(named *yamldoc.Node, versions []*Entry) *Entry {
 		}
 		r.Errors.Add(named.Errorf("model '%s' has no version %s", versions[0].Name, named.Text()).WithHint("latest_version must be the v of one of its versions"))
 	}
-	return slices.MaxFunc(versions, func(a, b *Entry) int { return compareVersions(py.Str(a.Version), py.Str(b.Version)) })
-}
-
-// compareVersions orders two versions as numbers if both are, and otherwise as text.
-func compareVersions(a, b string) int {
-	x, errA := strconv.ParseFloat(a, 64)
-	y, errB := strconv.ParseFloat(b, 64)
-	if errA != nil || errB != nil {
-		return cmp.Compare(a, b)
-	}
-	return cmp.Compare(x, y)
+	return slices.MaxFunc(versions, func(a, b *Entry) int { return manifest.CompareVersions(a.Version, b.Version) })
 }
 
 // version turns a copy of the model's entry into that of one version.

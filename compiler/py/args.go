@@ -20,6 +20,9 @@ type Keyword struct {
 // Positional returns the arguments of a call without keywords.
 func Positional(values ...Value) Args { return Args{Positional: values} }
 
+// KeywordsOnly leaves out the positional arguments.
+func (a Args) KeywordsOnly() Args { return Args{Keywords: a.Keywords} }
+
 // Keyword returns the argument passed under name.
 func (a Args) Keyword(name string) (Value, bool) {
 	for _, keyword := range a.Keywords {

@@ -77,7 +77,7 @@ func bigArithmetic(op Op, x, y *big.Int) (Value, error) {
 	case Mod:
 		_, result = floorDivMod(x, y)
 	case Pow:
-		if x.BitLen() > 1 && (y.BitLen() > 32 || int64(x.BitLen()-1)*y.Int64() > MaxIntBits) {
+		if x.BitLen() > 1 && (y.BitLen() > 32 || int64(x.BitLen()-1)*y.Int64() > maxIntBits) {
 			return nil, errHugeInt
 		}
 		result.Exp(x, y, nil)

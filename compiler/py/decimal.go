@@ -20,7 +20,7 @@ func decimalContext() *apd.Context {
 
 // ParseDecimal reads a decimal and keeps all its digits.
 func ParseDecimal(text string) (Decimal, error) {
-	if len(text) > MaxIntBits {
+	if len(text) > maxIntBits {
 		return Decimal{}, errHugeInt
 	}
 	number, _, err := apd.NewFromString(strings.ReplaceAll(strings.TrimSpace(text), "_", ""))

@@ -108,6 +108,13 @@ func (d *Dict) Keys() []Value {
 	return keys
 }
 
+// SortedKeys returns the keys in ascending order, or in their own if they cannot be compared.
+func (d *Dict) SortedKeys() []Value {
+	keys := d.Keys()
+	_ = Sort(keys, nil, false) // An error leaves them as they were.
+	return keys
+}
+
 // Copy returns a shallow copy that is not frozen.
 func (d *Dict) Copy() *Dict {
 	if d == nil {

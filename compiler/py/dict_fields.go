@@ -15,12 +15,7 @@ func (d *Dict) Has(key string) bool {
 }
 
 // Text returns the str of a value, or "" if it is absent or None.
-func (d *Dict) Text(key string) string {
-	if value := d.Value(key); value != nil {
-		return Str(value)
-	}
-	return ""
-}
+func (d *Dict) Text(key string) string { return TextOf(d.Value(key)) }
 
 // Bool returns the truth of a value.
 func (d *Dict) Bool(key string) bool { return Truth(d.Value(key)) }
@@ -37,14 +32,8 @@ func (d *Dict) Dict(key string) *Dict {
 	return dict
 }
 
-// List returns the items of a list or tuple, not copied. None has no items; any other value is one item.
-func (d *Dict) List(key string) []Value {
-	value := d.Value(key)
-	if items, ok := Sequence(value); ok || value == nil {
-		return items
-	}
-	return []Value{value}
-}
+// List returns the AsItems of a value.
+func (d *Dict) List(key string) []Value { return AsItems(d.Value(key)) }
 
 // Strings returns the str of each item of List.
 func (d *Dict) Strings(key string) []string {

@@ -132,7 +132,7 @@ func (f *percentFormatter) size() (int, error) {
 		return 0, err
 	}
 	n, err := asIndex(value)
-	if n > MaxFormatWidth || n < -MaxFormatWidth {
+	if n > maxFormatWidth || n < -maxFormatWidth {
 		return 0, errWide
 	}
 	return int(n), err

@@ -35,7 +35,7 @@ func (c *cursor) size() (int, error) {
 	digits := strings.TrimSuffix(string(*c), strings.TrimLeft(string(*c), "0123456789"))
 	*c = (*c)[len(digits):]
 	n, err := strconv.Atoi(cmp.Or(digits, "0"))
-	if err != nil || n > MaxFormatWidth {
+	if err != nil || n > maxFormatWidth {
 		return 0, errWide
 	}
 	return n, nil

@@ -36,6 +36,17 @@ func Iter(v Value) (*Generator, error) {
 	return Iter(NewList(items...))
 }
 
+// IterEach is Iter of each value.
+func IterEach(values []Value) (generators []*Generator, err error) {
+	generators = make([]*Generator, len(values))
+	for i, v := range values {
+		if generators[i], err = Iter(v); err != nil {
+			return nil, err
+		}
+	}
+	return generators, nil
+}
+
 func byPosition(length func() int, at func(int) Value) *Generator {
 	position := 0
 	return NewGenerator(func() (Value, bool, error) {

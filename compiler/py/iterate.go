@@ -23,6 +23,14 @@ func Sequence(v Value) ([]Value, bool) {
 	return nil, false
 }
 
+// AsItems returns the items of a list or tuple, not copied. None has no items; any other value is one item.
+func AsItems(v Value) []Value {
+	if items, ok := Sequence(v); ok || v == nil {
+		return items
+	}
+	return []Value{v}
+}
+
 // Len is Python's len.
 func Len(v Value) (int, error) {
 	switch v := v.(type) {

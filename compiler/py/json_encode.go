@@ -25,7 +25,7 @@ type JSONOptions struct {
 
 // ToJSON is Python's json.dumps. Dates, decimals, sets and objects without HasJSON are errors.
 func ToJSON(v Value, options JSONOptions) (string, error) {
-	if options.Indent > MaxFormatWidth/MaxDepth {
+	if options.Indent > maxFormatWidth/MaxDepth {
 		return "", errWide
 	}
 	if options.Indent > 0 {

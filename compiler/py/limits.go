@@ -13,10 +13,10 @@ const (
 	MaxItems = 5_000_000
 	// MaxDepth is how deeply lists, tuples and dicts may nest.
 	MaxDepth = 1000
-	// MaxIntBits is the size of the largest integer: about 79,000 digits.
-	MaxIntBits = 1 << 18
-	// MaxFormatWidth is the largest width or precision in a format.
-	MaxFormatWidth = 1_000_000
+	// maxIntBits is the size of the largest integer: about 79,000 digits.
+	maxIntBits = 1 << 18
+	// maxFormatWidth is the largest width or precision in a format.
+	maxFormatWidth = 1_000_000
 	// MaxPatternBytes is the longest regular expression.
 	MaxPatternBytes = 1 << 20
 	// MaxMatchStack is how many words a regular expression may keep for backtracking.
@@ -27,10 +27,10 @@ const (
 
 var (
 	errTooDeep   = fmt.Errorf("the value contains itself or is nested more than %d levels deep", MaxDepth)
-	errHugeInt   = fmt.Errorf("the integer would be larger than the limit of %d bits", MaxIntBits)
+	errHugeInt   = fmt.Errorf("the integer would be larger than the limit of %d bits", maxIntBits)
 	errLongText  = fmt.Errorf("the string would be longer than the limit of %d MiB", MaxTextBytes>>20)
 	errManyItems = fmt.Errorf("the sequence would be longer than the limit of %d items", MaxItems)
-	errWide      = fmt.Errorf("the width or precision is above the limit of %d", MaxFormatWidth)
+	errWide      = fmt.Errorf("the width or precision is above the limit of %d", maxFormatWidth)
 )
 
 // CheckText refuses a string of more than MaxTextBytes.

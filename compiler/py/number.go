@@ -161,7 +161,7 @@ func ParseInt(text string, base int) (Value, error) {
 	if base != 0 && (base < 2 || base > 36) {
 		return nil, errors.New("int() base must be between 2 and 36, or 0")
 	}
-	if len(text) > MaxIntBits {
+	if len(text) > maxIntBits {
 		return nil, errHugeInt
 	}
 	sign, digits := cutSign(strings.ToLower(strings.TrimFunc(text, IsSpace)))
@@ -206,7 +206,7 @@ func withoutUnderscores(text string, digit func(byte) bool) (plain string, ok bo
 func isDigit(c byte) bool { return '0' <= c && c <= '9' }
 
 func checkedInt(n *big.Int) (Value, error) {
-	if n.BitLen() > MaxIntBits {
+	if n.BitLen() > maxIntBits {
 		return nil, errHugeInt
 	}
 	return BigInt(n), nil
@@ -239,7 +239,7 @@ func Round(v, digits Value) (Value, error) {
 		f, _ := roundTo(fraction, min(max(places, -400), 1100)).Float64()
 		return math.Copysign(f, number), nil
 	}
-	return checkedInt(roundTo(fraction, min(max(places, -MaxIntBits/3), 0)).Num())
+	return checkedInt(roundTo(fraction, min(max(places, -maxIntBits/3), 0)).Num())
 }
 
 func roundTo(fraction *big.Rat, places int64) *big.Rat {

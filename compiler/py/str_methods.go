@@ -96,7 +96,7 @@ func affixRemover(name string, remove func(s, affix string) string) method[strin
 
 // margin returns how many characters text lacks to be width long.
 func margin(text string, width int) (int, error) {
-	if width > MaxFormatWidth {
+	if width > maxFormatWidth {
 		return 0, errWide
 	}
 	return max(max(width, 0)-utf8.RuneCountInString(text), 0), nil

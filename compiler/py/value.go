@@ -119,3 +119,19 @@ func (Func) TypeName() string { return "builtin_function_or_method" }
 
 // Call implements Callable.
 func (f Func) Call(args Args) (Value, error) { return f(args) }
+
+// OrNone returns text, or None if it is empty.
+func OrNone(text string) Value {
+	if text == "" {
+		return nil
+	}
+	return text
+}
+
+// TextOf is the reverse of OrNone: the str of a value, or "" for None.
+func TextOf(v Value) string {
+	if v == nil {
+		return ""
+	}
+	return Str(v)
+}

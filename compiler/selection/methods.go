@@ -1,7 +1,6 @@
 package selection
 
 import (
-	"cmp"
 	"path"
 	"path/filepath"
 	"slices"
@@ -137,19 +136,12 @@ func byTestType(testType string) matcher {
 	}
 }
 
-// versionClass places a model's version against its latest: as numbers if both are, and else as text.
+// versionClass places a model's version against its latest.
 func versionClass(n *manifest.Node) string {
 	if n.Version == nil {
 		return "none"
 	}
-	version, latest := py.Str(n.Version), py.Str(n.LatestVersion)
-	order := strings.Compare(version, latest)
-	if a, err := strconv.ParseFloat(version, 64); err == nil {
-		if b, err := strconv.ParseFloat(latest, 64); err == nil {
-			order = cmp.Compare(a, b)
-		}
-	}
-	return []string{"old", "latest", "prerelease"}[order+1]
+	return []string{"old", "latest", "prerelease"}[manifest.CompareVersions(n.Version, n.LatestVersion)+1]
 }
 
 func (s *selector) byState(method, value string) (matcher, error) {

@@ -11,13 +11,11 @@ import (
 	"purlin/compiler/manifest"
 )
 
-func enforced(n *manifest.Node) bool { return n.Config.Dict.Dict("contract").Bool("enforced") }
-
 func sameContract(old *savedNode, n *manifest.Node) bool {
-	if n.Kind != manifest.Model || !old.Contract.Enforced && !enforced(n) {
+	if n.Kind != manifest.Model || !old.Contract.Enforced && !n.Config.HasContract() {
 		return true
 	}
-	return old.Contract.Enforced && enforced(n) && old.Contract.Checksum == n.ContractChecksum
+	return old.Contract.Enforced && n.Config.HasContract() && old.Contract.Checksum == n.ContractChecksum
 }
 
 // reportBrokenContracts fails for a versioned model that breaks its saved contract, and warns for any other.
@@ -58,7 +56,7 @@ func (c *Comparison) breaks(old *savedNode, n *manifest.Node) []string {
 		return nil
 	}
 	var breaks []string
-	if !enforced(n) {
+	if !n.Config.HasContract() {
 		breaks = append(breaks, "the contract is no longer enforced")
 	}
 	columns := make(map[string]*manifest.Column, len(n.Columns))
@@ -79,7 +77,7 @@ func (c *Comparison) breaks(old *savedNode, n *manifest.Node) []string {
 		breaks = append(breaks, c.lostConstraints(old, "column '"+name+"'", before.Constraints, now.Constraints)...)
 	}
 	breaks = append(breaks, c.lostConstraints(old, "the model", old.Constraints, n.Constraints)...)
-	if constrained && keepsConstraints(old.Config.Materialized) && !keepsConstraints(n.Config.Materialized()) {
+	if constrained && manifest.KeepsConstraints(old.Config.Materialized) && !manifest.KeepsConstraints(n.Config.Materialized()) {
 		breaks = append(breaks, "as a "+n.Config.Materialized()+" it cannot keep its constraints")
 	}
 	return breaks
@@ -94,15 +92,11 @@ func (c *Comparison) lostConstraints(old *savedNode, owner string, before []save
 			return was.Type == is.Type && was.Name == is.Name && was.Expression == is.Expression &&
 				slices.Equal(was.Columns, is.Columns) && slices.Equal(was.ToColumns, is.ToColumns)
 		})
-		if !kept && keepsConstraints(old.Config.Materialized) && !slices.Contains(slices.Concat(adapter.Unenforced, adapter.Unsupported), was.Type) {
+		if !kept && manifest.KeepsConstraints(old.Config.Materialized) && !slices.Contains(slices.Concat(adapter.Unenforced, adapter.Unsupported), was.Type) {
 			lost = append(lost, fmt.Sprintf("%s lost a %s constraint", owner, was.Type))
 		}
 	}
 	return lost
-}
-
-func keepsConstraints(materialized string) bool {
-	return materialized == "table" || materialized == "incremental"
 }
 
 // baseType drops the length, precision and scale, which may change freely.

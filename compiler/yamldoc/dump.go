@@ -77,16 +77,12 @@ func (d *dumper) value(value py.Value, indent int) bool {
 }
 
 func (d *dumper) mapping(dict *py.Dict, indent int) bool {
-	keys := slices.Clone(dict.Keys())
+	keys := dict.Keys()
 	if len(keys) == 0 {
 		d.write("{}")
 	}
 	if d.sortKeys {
-		slices.SortStableFunc(keys, func(a, b py.Value) int {
-			// Keys that cannot be compared keep their order.
-			order, _ := py.Compare(a, b)
-			return order
-		})
+		keys = dict.SortedKeys()
 	}
 	for i, key := range keys {
 		if i > 0 {

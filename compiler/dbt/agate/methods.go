@@ -248,7 +248,7 @@ func (t *Table) groups(key py.Value) (py.Tuple, []*Table, error) {
 		}
 		group.rows = append(group.rows, t.rows[i])
 	}
-	return append(py.Tuple{}, byKey.Keys()...), tables, nil
+	return byKey.Keys(), tables, nil
 }
 
 func (t *Table) distinct(args py.Args) (py.Value, error) {

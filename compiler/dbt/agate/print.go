@@ -24,7 +24,7 @@ func (t *Table) printing(format func(py.Args) (string, error)) py.Func {
 // saving takes a path, then the keyword arguments of format.
 func (t *Table) saving(format func(py.Args) (string, error)) py.Func {
 	return func(args py.Args) (py.Value, error) {
-		target, options := py.Args{Positional: args.Positional}, py.Args{}
+		target, options := py.Positional(args.Positional...), py.Args{}
 		for _, keyword := range args.Keywords {
 			if keyword.Name == "path" {
 				target.Keywords = append(target.Keywords, keyword)
@@ -51,13 +51,6 @@ func (t *Table) String() string {
 		lines = append(lines, []string{py.Str(name), string(t.types[i])})
 	}
 	return layOut(lines, func(int) bool { return true })
-}
-
-func cellText(value py.Value) string {
-	if value == nil {
-		return ""
-	}
-	return py.Str(value)
 }
 
 // gridLimits are the arguments of print_table. None lifts a limit.
@@ -96,7 +89,7 @@ func (t *Table) grid(args py.Args) (string, error) {
 	}
 	lines := [][]string{line(func(column int) string { return py.Str(t.names[column]) })}
 	for _, row := range t.rows[:min(len(t.rows), maxRows)] {
-		lines = append(lines, line(func(column int) string { return cellText(row[column]) }))
+		lines = append(lines, line(func(column int) string { return py.TextOf(row[column]) }))
 	}
 	if len(t.rows) > maxRows {
 		lines = append(lines, line(func(int) string { return ellipsis }))
@@ -143,7 +136,7 @@ func (t *Table) csv(args py.Args) (string, error) {
 			if moment, ok := value.(py.DateTime); ok {
 				value = moment.ISOFormat()
 			}
-			cells[column] = cellText(value)
+			cells[column] = py.TextOf(value)
 		}
 		records = append(records, cells)
 	}

@@ -115,7 +115,7 @@ func setStrict(args py.Args) (py.Value, error) {
 
 func zip(args py.Args) (py.Value, error) {
 	var fallback py.Value
-	if err := (py.Args{Keywords: args.Keywords}).Unpack("zip", "default?", &fallback); err != nil {
+	if err := args.KeywordsOnly().Unpack("zip", "default?", &fallback); err != nil {
 		return nil, err
 	}
 	rows, err := zipStrict(py.Positional(args.Positional...))
@@ -124,15 +124,12 @@ func zip(args py.Args) (py.Value, error) {
 
 // zipStrict is strict about being given iterables, not about their lengths.
 func zipStrict(args py.Args) (py.Value, error) {
-	if err := (py.Args{Keywords: args.Keywords}).Unpack("zip_strict"); err != nil {
+	if err := args.KeywordsOnly().Unpack("zip_strict"); err != nil {
 		return nil, err
 	}
-	columns := make([]*py.Generator, len(args.Positional))
-	for i, value := range args.Positional {
-		var err error
-		if columns[i], err = py.Iter(value); err != nil {
-			return nil, err
-		}
+	columns, err := py.IterEach(args.Positional)
+	if err != nil {
+		return nil, err
 	}
 	return py.NewGenerator(func() (py.Value, bool, error) {
 		row := make(py.Tuple, len(columns))

@@ -28,7 +28,7 @@ func nothing() (py.Value, bool, error) { return nil, false, nil }
 
 func product(args py.Args) (py.Next, error) {
 	times := 1
-	err := keywordsOf(args).Unpack("product", "repeat?", &times)
+	err := args.KeywordsOnly().Unpack("product", "repeat?", &times)
 	err = errors.Join(err, notNegative("product", "repeat", times), py.CheckItems(min(times, py.MaxItems+1)*len(args.Positional)))
 	pools := make([][]py.Value, len(args.Positional))
 	for i := 0; i < len(pools) && err == nil; i++ {

@@ -35,8 +35,6 @@ func unpackSource(args py.Args, function, name string, others ...any) (*py.Gener
 	return py.Iter(iterable)
 }
 
-func keywordsOf(args py.Args) py.Args { return py.Args{Keywords: args.Keywords} }
-
 func count(args py.Args) (py.Next, error) {
 	var current, step py.Value = int64(0), int64(1)
 	if err := args.Unpack("count", "start?", &current, "step?", &step); err != nil {
@@ -102,19 +100,8 @@ func accumulate(args py.Args) (py.Next, error) {
 	}, err
 }
 
-func iterators(iterables []py.Value) ([]*py.Generator, error) {
-	sources := make([]*py.Generator, len(iterables))
-	for i, iterable := range iterables {
-		var err error
-		if sources[i], err = py.Iter(iterable); err != nil {
-			return nil, err
-		}
-	}
-	return sources, nil
-}
-
 func chain(args py.Args) (py.Next, error) {
-	sources, err := iterators(args.Positional)
+	sources, err := py.IterEach(args.Positional)
 	return func() (py.Value, bool, error) {
 		for ; len(sources) > 0; sources = sources[1:] {
 			if item, ok, err := sources[0].Next(); ok || err != nil {
@@ -122,7 +109,7 @@ func chain(args py.Args) (py.Next, error) {
 			}
 		}
 		return nil, false, nil
-	}, errors.Join(err, keywordsOf(args).Unpack("chain"))
+	}, errors.Join(err, args.KeywordsOnly().Unpack("chain"))
 }
 
 func compress(args py.Args) (py.Next, error) {
@@ -221,8 +208,8 @@ func notNegative(function, name string, n int) error {
 
 func zipLongest(args py.Args) (py.Next, error) {
 	var fill py.Value
-	sources, err := iterators(args.Positional)
-	err = errors.Join(err, keywordsOf(args).Unpack("zip_longest", "fillvalue?", &fill))
+	sources, err := py.IterEach(args.Positional)
+	err = errors.Join(err, args.KeywordsOnly().Unpack("zip_longest", "fillvalue?", &fill))
 	cells := 0
 	return func() (py.Value, bool, error) {
 		row, more := make(py.Tuple, len(sources)), false
