@@ -42,6 +42,9 @@ func (l *loader) readPropertyFile(file packageFile) ([]*properties.Entry, []prop
 		Package: file.pkg.Name, File: file.File, Dialect: l.Dialect, Errors: &errs,
 		Thread: l.propertiesThread(file.pkg.Name, func(string) {}),
 	}
+	if file.pkg == l.Workspace.Root {
+		l.warnings.Add(reader.Misspelt(doc))
+	}
 	entries, sources := reader.Read(doc)
 	if err := errs.Err(); err != nil {
 		l.failFile(file.File, err)

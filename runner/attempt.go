@@ -63,7 +63,7 @@ func (a *attempt) explain(err error) string {
 	if a.ctx.Err() != nil {
 		return fmt.Sprintf("Cancelled: %v", context.Cause(a.ctx))
 	}
-	return locate(err, a.node).Error()
+	return a.blameUnbuilt(locate(err, a.node)).Error()
 }
 
 // job runs steps on the worker's connection, and commits or undoes what they leave open.

@@ -21,7 +21,7 @@ func grid(result *dialect.Result) string {
 		_, _ = fmt.Fprintln(columns, "|")
 	}
 	line(func(i int) string { return result.Columns[i].Name })
-	line(func(i int) string { return strings.Repeat("-", len([]rune(result.Columns[i].Name))) })
+	line(func(int) string { return "" })
 	for _, row := range result.Rows {
 		line(func(i int) string {
 			if row[i] == nil {
@@ -31,5 +31,8 @@ func grid(result *dialect.Result) string {
 		})
 	}
 	_ = columns.Flush() // A strings.Builder takes every write.
-	return strings.TrimSuffix(text.String(), "\n")
+	// The empty second line now has the width of each column, and becomes the rule under the names.
+	lines := strings.SplitN(strings.TrimSuffix(text.String(), "\n"), "\n", 3)
+	lines[1] = strings.NewReplacer(" | ", " | ", "| ", "| ", " |", " |", " ", "-").Replace(lines[1])
+	return strings.Join(lines, "\n")
 }

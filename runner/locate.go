@@ -34,6 +34,9 @@ func locate(err error, node *manifest.Node) error {
 		if line := writtenLine(refused, node); line > 0 {
 			problem.Position, problem.Chain = diag.Position{File: node.At.File, Line: line}, nil
 		} else if problem.Line == 0 && refused.Err.Line > 0 {
+			if node.Generic != nil {
+				problem.Position = node.At
+			}
 			problem.Message += "\n  in the statement's line: " + strings.TrimSpace(diag.Line(refused.SQL, refused.Err.Line))
 		}
 	}
@@ -41,6 +44,28 @@ func locate(err error, node *manifest.Node) error {
 		problem.Source = diag.Line(node.RawCode, problem.Line-max(node.At.Line, 1)+1)
 	}
 	return &problem
+}
+
+// blameUnbuilt gives the remedy for a located error that says that one of the node's parents is not in the warehouse.
+func (a *attempt) blameUnbuilt(err error) error {
+	problem, isOne := errors.AsType[*diag.Diagnostic](err)
+	if !isOne || problem.Hint != "" {
+		return err
+	}
+	subject, _, isMissing := strings.Cut(problem.Message, " does not exist")
+	if !isMissing {
+		return err
+	}
+	subject = strings.TrimRight(subject, `"'`)
+	missing := subject[strings.LastIndexAny(subject, ` ."'`)+1:]
+	for _, id := range a.node.Parents {
+		if parent := a.project.Manifest.Nodes[id]; parent != nil && strings.EqualFold(parent.Relation.Identifier, missing) {
+			// DuckDB goes on to suggest any table with a like name.
+			problem.Message, _, _ = strings.Cut(problem.Message, "\nDid you mean")
+			problem.Hint = parent.HowToGet()
+		}
+	}
+	return problem
 }
 
 func isUsersCall(frame diag.Frame) bool {

@@ -18,7 +18,7 @@ func (in *invocation) runOperation(ctx context.Context) error {
 		macro = onlyMacroNamed(m, name)
 	}
 	if macro == nil {
-		return diag.Errorf(diag.Position{}, "there is no macro '%s'", name).Suggest(name, func(yield func(string) bool) {
+		return diag.Errorf(diag.Position{}, "there is no macro '%s'", name).WithHint("define it in a file under macros/, or install its package with purlin deps").Suggest(name, func(yield func(string) bool) {
 			for _, macro := range m.Macros {
 				if !yield(macro.Name) {
 					return

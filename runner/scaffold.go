@@ -4,6 +4,7 @@ import (
 	"context"
 	"fmt"
 	"maps"
+	"path/filepath"
 	"strings"
 
 	"purlin/compiler/dbt"
@@ -17,10 +18,19 @@ import (
 )
 
 func (in *invocation) initProject() error {
-	if err := scaffold.Project(in.options.Name); err != nil {
+	dir := in.options.Name
+	kept, err := scaffold.Project(dir)
+	if err != nil {
 		return err
 	}
-	in.sayf("Made a project in %s. Next:\n  cd %s\n  purlin build\n  purlin show --select sales_by_channel", in.options.Name, shellWord(in.options.Name))
+	for _, file := range kept {
+		in.sayf("Left %s as it is: %s", filepath.Join(dir, file.Name), file.Advice)
+	}
+	steps := []string{"cd " + shellWord(dir), "purlin build", "purlin show --select sales_by_channel"}
+	if filepath.Clean(dir) == "." {
+		dir, steps = "this folder", steps[1:]
+	}
+	in.sayf("Made a project in %s. Next:\n  %s", dir, strings.Join(steps, "\n  "))
 	return nil
 }
 
@@ -61,9 +71,9 @@ func (in *invocation) newNode(ctx context.Context) error {
 	switch from := inputs[o.From]; {
 	case !node.Type.HasFrom() && o.From == "":
 	case !node.Type.HasFrom():
-		return diag.Errorf(diag.Position{}, "a %s reads nothing", node.Type.Name).WithHint("leave out --from")
+		return diag.Errorf(diag.Position{}, "the type %s reads nothing", node.Type.Name).WithHint("leave out --from")
 	case o.From == "":
-		return diag.Errorf(diag.Position{}, "a %s needs something to read", node.Type.Name).WithHint("name a model, a seed or SOURCE.TABLE with --from")
+		return diag.Errorf(diag.Position{}, "the type %s needs something to read", node.Type.Name).WithHint("name a model, a seed or SOURCE.TABLE with --from")
 	case from == nil:
 		return diag.Errorf(diag.Position{}, "the project has no model, seed or source '%s'", o.From).Suggest(o.From, maps.Keys(inputs))
 	default:
@@ -73,8 +83,7 @@ func (in *invocation) newNode(ctx context.Context) error {
 			return locate(err, from)
 		}
 		if node.From = callFor(from); len(node.Columns) == 0 {
-			return diag.Errorf(from.At, "the columns of %s are not known, since it is not in the warehouse", o.From).
-				WithHint("build it first: purlin build --select +%s", from.Name)
+			return diag.Errorf(from.At, "the columns of %s are not known, since it is not in the warehouse", o.From).WithHint("%s", from.HowToGet())
 		}
 	}
 	file, open, err := node.Write(workspace.Dir)
@@ -82,7 +91,7 @@ func (in *invocation) newNode(ctx context.Context) error {
 		return err
 	}
 	if len(open) > 0 {
-		in.sayf("Wrote %s. Fill in %s, then run: purlin build --select %s", file, strings.Join(open, " and "), o.Name)
+		in.sayf("Wrote %s. Fill in %s, then run: purlin build --select %s", file, strings.Join(open, ", "), o.Name)
 	} else {
 		in.sayf("Wrote %s. Check its keys, then run: purlin build --select %s", file, o.Name)
 	}

@@ -26,12 +26,19 @@ func (in *invocation) writeSite(tables []*artifact.CatalogTable) error {
 	if err != nil {
 		return diag.Errorf(diag.Position{File: in.shownPath(in.targetFile(artifact.TimelineFile))}, "cannot read the last run: %v", err).WithHint("delete the file")
 	}
+	page, err := site.Render(in.project, tables, lastRun)
+	if err != nil {
+		return err
+	}
 	names := []string{site.File}
 	if in.options.Static {
 		names = append(names, staticSiteFile)
 	}
 	for _, name := range names {
-		if err := artifact.Write(in.targetFile(name), func(w io.Writer) error { return site.Write(w, in.project, tables, lastRun) }); err != nil {
+		if err := artifact.Write(in.targetFile(name), func(w io.Writer) error {
+			_, err := io.WriteString(w, page)
+			return err
+		}); err != nil {
 			return err
 		}
 	}

@@ -24,6 +24,9 @@ func (in *invocation) isError(name string) bool {
 	if in.warningListed(name, "silence", "warn", "exclude") {
 		return false
 	}
+	if name == diag.MisspeltKey {
+		return in.warningListed(name, "error", "include")
+	}
 	return in.options.WarnError || slices.ContainsFunc([]string{name, "all", "*"}, func(word string) bool {
 		return in.warningListed(word, "error", "include")
 	})

@@ -4,6 +4,7 @@ package config
 
 import (
 	"slices"
+	"strings"
 	"sync"
 
 	"purlin/compiler/diag"
@@ -38,7 +39,8 @@ type Resolver struct {
 	root     string
 	sections map[sectionKey]*folder
 	// bases holds a *base for each baseKey, so that the nodes of a folder share the work and the memory.
-	bases sync.Map
+	bases    sync.Map
+	misspelt diag.Collector
 }
 
 type sectionKey struct{ pkg, name string }
@@ -51,8 +53,10 @@ type baseKey struct {
 // base is the config of a node that has no settings of its own.
 type base struct {
 	settings map[string]setting
-	values   *py.Dict
-	problems diag.List
+	// names are those of the settings as users write them, in a fixed order.
+	names              []string
+	values             *py.Dict
+	problems, misspelt diag.List
 }
 
 // New indexes the config sections of every package.
@@ -84,6 +88,11 @@ func (r *Resolver) Apply(node *manifest.Node, properties Layer, calls []Layer) e
 		unrendered.Update(foldCalls(calls))
 		unrendered.Update(overrides.written())
 	}
+	if node.Package == r.root {
+		for _, warning := range slices.Concat(b.misspelt, b.misspeltIn(layers)) {
+			r.misspelt.Add(warning)
+		}
+	}
 	if node.Kind == manifest.Test && (values.Value("store_failures") != nil || values.Value("store_failures_as") != nil) {
 		values = values.Copy()
 		reconcileStoreFailures(values)
@@ -95,9 +104,9 @@ func (r *Resolver) Apply(node *manifest.Node, properties Layer, calls []Layer) e
 	return nil
 }
 
-// Unused warns of the levels in the root project's file that matched no node so far.
+// Unused warns of what the root project has written to no effect so far: levels of its file that matched no node, and misspelt settings.
 func (r *Resolver) Unused() diag.List {
-	var found diag.List
+	found := diag.From(r.misspelt.Err(), diag.Position{})
 	for key, section := range r.sections {
 		if key.pkg == r.root {
 			found = append(found, section.unused(key.name)...)
@@ -121,10 +130,10 @@ func (r *Resolver) base(kind manifest.Kind, f *folder) *base {
 	}
 	b := &base{settings: map[string]setting{}, values: py.NewDict()}
 	for _, s := range settingsOf(kind) {
-		b.settings[s.name] = s
+		b.settings[s.name], b.names = s, append(b.names, strings.ReplaceAll(s.name, "-", "_"))
 		b.values.Set(s.name, s.initial)
 	}
-	b.problems = b.merge(b.values, f.layers())
+	b.problems, b.misspelt = b.merge(b.values, f.layers()), b.misspeltIn(f.layers())
 	r.bases.Store(baseKey{kind, f}, b)
 	return b
 }
@@ -148,6 +157,23 @@ func (b *base) merge(into *py.Dict, layers []Layer) diag.List {
 		}
 	}
 	return problems
+}
+
+// misspeltIn warns of the keys that are nearly a setting. Any other is a config of the project's own, or of a warehouse.
+func (b *base) misspeltIn(layers []Layer) diag.List {
+	var found diag.List
+	for _, layer := range layers {
+		for key := range layer.Values.Pairs() {
+			name := canonical(py.Str(key))
+			if _, known := b.settings[name]; known {
+				continue
+			}
+			if warning := diag.Misspelt(layer.position(name), name, slices.Values(b.names)); warning != nil {
+				found = append(found, warning)
+			}
+		}
+	}
+	return found
 }
 
 func misfit(at diag.Position, s setting, value py.Value) *diag.Diagnostic {

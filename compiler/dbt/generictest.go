@@ -34,7 +34,16 @@ func (c *Context) renderGenericTest() (string, error) {
 func (c *Context) unknownTest(test *manifest.GenericTest) error {
 	written := strings.Replace(test.Macro(), "test_"+test.Name, test.Name, 1)
 	return diag.Errorf(c.node.At, "there is no generic test named '%s'", written).
-		WithHint("define it with {%% test %s(model) %%}, or install the package that has it with `purlin deps`", test.Name)
+		WithHint("define it with {%% test %s(model) %%}, or install the package that has it with `purlin deps`", test.Name).
+		Suggest(test.Name, c.genericTestNames)
+}
+
+func (c *Context) genericTestNames(yield func(string) bool) {
+	for macro := range (globals{c}).Names() {
+		if name, isTest := strings.CutPrefix(macro, "test_"); isTest && !yield(name) {
+			return
+		}
+	}
 }
 
 func (c *Context) testArguments(written *py.Dict) (py.Args, error) {

@@ -85,7 +85,11 @@ func textArguments(function string, args py.Args) ([]string, error) {
 		name, isText := value.(string)
 		// A macro that wraps ref() may pass None for the package.
 		if noPackage := value == nil && i == 0 && len(names) == 2; !isText && !noPackage {
-			return nil, problem("the arguments of %s() must be strings, not %s", function, py.TypeName(value))
+			wrong := problem("the arguments of %s() must be strings, not %s", function, py.TypeName(value))
+			if missing, isMissing := value.(py.Undefined); isMissing && missing.Name != "" {
+				return nil, wrong.WithHint("put quotes around a name: '%s'", missing.Name)
+			}
+			return nil, wrong
 		}
 		names[i] = name
 	}

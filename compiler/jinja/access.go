@@ -21,6 +21,9 @@ func (e *attributeExpr) eval(f *frame) (py.Value, error) {
 	if !found && err == nil {
 		return f.th.missing(object, e.name), nil
 	}
+	if missing, isMissing := object.(py.Undefined); isMissing && err != nil && missing.Hint == "" {
+		return nil, f.th.unknownName(missing.Name, "if it is a package, list it in packages.yml and run purlin deps")
+	}
 	return value, err
 }
 

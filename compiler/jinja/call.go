@@ -117,16 +117,19 @@ func (e *callExpr) eval(f *frame) (py.Value, error) {
 }
 
 func (th *Thread) unknownCallee(name string) *diag.Diagnostic {
-	problem := errorf("'%s' is undefined", name)
 	if name == "caller" {
-		return problem.WithHint("this macro needs a body: use it with {%% call %%} ... {%% endcall %%}")
+		return errorf("'caller' is undefined").WithHint("this macro needs a body: use it with {%% call %%} ... {%% endcall %%}")
 	}
+	return th.unknownName(name, "no macro has that name; if it belongs to a package, install the package with 'deps'")
+}
+
+// unknownName suggests a name that is near, or else gives the hint.
+func (th *Thread) unknownName(name, hint string) *diag.Diagnostic {
 	names := slices.Collect(maps.Keys(th.builtins.globals))
 	if lister, ok := th.globals.(Lister); ok {
 		names = slices.AppendSeq(names, lister.Names())
 	}
-	return problem.WithHint("no macro has that name; if it belongs to a package, install the package with 'deps'").
-		Suggest(name, slices.Values(names))
+	return errorf("'%s' is undefined", name).WithHint("%s", hint).Suggest(name, slices.Values(names))
 }
 
 type filterExpr struct {

@@ -12,3 +12,11 @@ func (n *Node) Label() string {
 	}
 	return n.Name
 }
+
+// HowToGet is the remedy for a node that is read and is not in the warehouse.
+func (n *Node) HowToGet() string {
+	if n.Kind == Source {
+		return "load that source, or correct its name in " + n.At.File
+	}
+	return "build it first: purlin build --select +" + n.Name
+}

@@ -34,7 +34,7 @@ func (r *Registry) Read(pkg string, doc *yamldoc.Node, thread *jinja.Thread) (*F
 	}
 	var errs diag.Collector
 	values := reader{errs: &errs, thread: thread}
-	f := &File{Type: t, doc: doc, options: values.record(t.Options, "a "+t.Name+" node", doc)}
+	f := &File{Type: t, doc: doc, options: values.record(t.Options, "this "+t.Name+" node", doc)}
 	f.Code, f.Rendered, f.texts = values.code, values.rendered, values.texts
 	f.options.Set("type", t.Name)
 	if key := doc.Get("config").Key("materialized"); key != nil {

@@ -164,7 +164,7 @@ func (o *Option) hint() string {
 	if o.Description == "" {
 		return "it takes " + o.Wanted()
 	}
-	return o.Name + ": " + o.Description
+	return o.Description
 }
 
 // readKey returns an option's value in a mapping, or its default, or None.

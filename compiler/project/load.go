@@ -113,6 +113,7 @@ func (l *loader) readSettings() {
 	l.errs.Add(err)
 	l.ws.Settings = settings
 	l.ws.Warnings = append(l.ws.Warnings, settings.Warnings()...)
+	l.ws.Warnings = append(l.ws.Warnings, settings.Misspelt("ledger", "state", "vault")...)
 
 	selectors, err := l.ws.Root.File("selectors.yml").OptionalYAML()
 	l.errs.Add(err)

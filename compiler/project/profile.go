@@ -57,7 +57,7 @@ func (l *loader) implicitTarget(document *yamldoc.Node) (*Target, error) {
 		return nil, err
 	}
 	target := &Target{
-		Profile: name.Text(), Name: "default", Type: "duckdb", Database: name.Text(), Schema: "main",
+		Profile: name.Text(), Name: "default", Type: "duckdb", Database: duckDBName(name.Text() + ".duckdb"), Schema: "main",
 		Threads: cmp.Or(l.options.Threads, implicitThreads), Implicit: true, Dir: l.ws.Dir, At: at,
 		Settings: py.DictOf("type", "duckdb", "path", filepath.Join(l.ws.Dir, name.Text()+".duckdb")),
 	}

@@ -101,7 +101,7 @@ func TestCredentialsAreHidden(t *testing.T) {
 		"{type: duckdb, secrets: [{type: s3, secret: hunter2}]}",
 		"{type: duckdb, path: 'md:db?motherduck_token=hunter2'}",
 		"{type: duckdb, attach: [{path: 'postgresql://me:hunter2@localhost/db'}]}",
-		"{type: postgres, pass: hunter2}",
+		"{type: postgres, schema: s, pass: hunter2}",
 	} {
 		projecttest.Enter(t, withOutput(output))
 		secrets := &diag.Secrets{}
@@ -114,7 +114,7 @@ func TestCredentialsAreHidden(t *testing.T) {
 
 func TestPasswordsStayAsWritten(t *testing.T) {
 	for password, failsLater := range map[string]bool{"0123": false, "a{%b": false, "x{{ env_var('UNSET_NAME') }}": true} {
-		projecttest.Enter(t, withOutput("\n      type: other\n      password: "+password))
+		projecttest.Enter(t, withOutput("\n      type: other\n      schema: s\n      password: "+password))
 		target := load(t, project.Options{}).Target
 		expect(t, []any{target.Settings.Value("password"), target.LoginError != nil}, []any{password, failsLater})
 	}

@@ -64,7 +64,17 @@ func (l *loader) readOutput(target *Target, output *yamldoc.Node) error {
 	target.Database, target.Schema, err = rulesFor(target.Type).locate(f)
 	errs.Add(err)
 	target.publish()
+	l.ws.Warnings = append(l.ws.Warnings, rendered.Misspelt(target.knownKeys()...)...)
 	return errs.Err()
+}
+
+// knownKeys are the keys of an output that purlin knows for the target's type.
+func (t *Target) knownKeys() []string {
+	keys := []string{"type", "threads", "password", "secrets", "private_key", "private_key_path", "private_key_passphrase", "token"}
+	for key := range rulesFor(t.Type).public.Pairs() {
+		keys = append(keys, py.Str(key))
+	}
+	return keys
 }
 
 // renderSetting renders one value of an output and marks the credentials in it as secret.
@@ -115,7 +125,12 @@ func duckDBName(location string) string {
 	if file == "" && (location == "md:" || location == "motherduck:") {
 		return "my_db"
 	}
-	return cmp.Or(strings.TrimSuffix(file, path.Ext(file)), file)
+	name := cmp.Or(strings.TrimSuffix(file, path.Ext(file)), file)
+	if slices.Contains([]string{"main", "system", "temp"}, strings.ToLower(name)) {
+		// DuckDB has its own use for these names.
+		return name + "_db"
+	}
+	return name
 }
 
 func locateSnowflake(f yamldoc.Fields) (database, schema string, err error) {
@@ -125,8 +140,11 @@ func locateSnowflake(f yamldoc.Fields) (database, schema string, err error) {
 
 // locateOther knows the usual names, so that a project for an adapter that purlin lacks can still be parsed.
 func locateOther(f yamldoc.Fields) (database, schema string, err error) {
-	return cmp.Or(f.Text("database", ""), f.Text("dbname", ""), f.Text("project", ""), f.Text("catalog", "")),
-		cmp.Or(f.Text("schema", ""), f.Text("dataset", "")), nil
+	if schema = cmp.Or(f.Text("schema", ""), f.Text("dataset", "")); schema == "" && f.Text("type", "") != "" {
+		err = f.Node.Get("type").Errorf("purlin has no warehouse of the type '%s'", f.Text("type", "")).
+			WithHint("write duckdb or snowflake; a target of another type can only be parsed, and needs a 'schema'")
+	}
+	return cmp.Or(f.Text("database", ""), f.Text("dbname", ""), f.Text("project", ""), f.Text("catalog", "")), schema, err
 }
 
 // publish derives Public from the other fields.

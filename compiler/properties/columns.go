@@ -52,7 +52,7 @@ func (r *Reader) column(f yamldoc.Fields) Column {
 	if !f.Node.Get("quote").IsNull() {
 		column.Quote = new(f.Bool("quote", false))
 	}
-	known := []string{"name", "description", "data_type", "data_tests", "tests", "config", "meta", "tags", "constraints", "quote", "granularity", "docs", "doc_blocks"}
+	known := columnKeys()
 	for key, value := range f.Node.Pairs() {
 		if !slices.Contains(known, key.Text()) {
 			if column.Extra == nil {

@@ -53,7 +53,8 @@ func (d definitions) errorf(format string, args ...any) *diag.Diagnostic {
 func (d definitions) selector(name string) (dag.Selector, error) {
 	written, ok := d.written[name]
 	if !ok {
-		return nil, diag.Errorf(definitionsFile(), "there is no selector '%s'", name).Suggest(name, maps.Keys(d.written))
+		return nil, diag.Errorf(definitionsFile(), "there is no selector '%s'", name).
+			WithHint("define it there, or name nodes with --select").Suggest(name, maps.Keys(d.written))
 	}
 	if selector, seen := d.read[name]; seen {
 		if selector == nil {

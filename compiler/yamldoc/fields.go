@@ -31,7 +31,7 @@ func (f Fields) Require(keys ...string) bool {
 	for _, key := range keys {
 		if f.Node != nil && f.Node.Get(key).IsNull() {
 			complete = false
-			f.errs.Add(f.Node.Errorf("%s needs '%s'", f.what, key))
+			f.errs.Add(f.Node.Errorf("%s needs '%s'", f.what, key).WithHint("add '%s: ...' to it", key))
 		}
 	}
 	return complete
@@ -54,6 +54,21 @@ func (f Fields) Unknown(known ...string) diag.List {
 		}
 	}
 	return unknown
+}
+
+// Misspelt warns of the keys of a mapping that are nearly one of known, which the mapping lacks.
+func (n *Node) Misspelt(known ...string) diag.List {
+	var found diag.List
+	for key := range n.Pairs() {
+		if slices.Contains(known, key.written) {
+			continue
+		}
+		absent := slices.DeleteFunc(slices.Clone(known), func(name string) bool { return n.Key(name) != nil })
+		if warning := diag.Misspelt(key.At, key.written, slices.Values(absent)); warning != nil {
+			found = append(found, warning)
+		}
+	}
+	return found
 }
 
 // Text returns a single value as written, or fallback.

@@ -1,11 +1,11 @@
 package scaffold
 
 import (
-	"encoding/json"
 	"fmt"
 	"os"
 	"path/filepath"
 	"regexp"
+	"strconv"
 	"strings"
 
 	"purlin/compiler/dialect"
@@ -110,6 +110,6 @@ func scalar(text string) string {
 			return text
 		}
 	}
-	quoted, _ := json.Marshal(text)
-	return string(quoted)
+	// Go's escapes are all YAML's too.
+	return strconv.Quote(text)
 }

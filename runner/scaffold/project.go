@@ -6,10 +6,12 @@ import (
 	"embed"
 	"errors"
 	"io/fs"
+	"maps"
 	"os"
 	"path"
 	"path/filepath"
 	"regexp"
+	"slices"
 	"strings"
 
 	"purlin/compiler/diag"
@@ -28,36 +30,57 @@ const schemaComment = "# yaml-language-server: $schema=../" + SchemaFile + "\n"
 func checkName(name, what string) error {
 	if !regexp.MustCompile(`^[A-Za-z_]\w*$`).MatchString(name) {
 		return diag.Errorf(diag.Position{}, "'%s' cannot be the name of a %s", name, what).
-			WithHint("use letters, digits and underscores, and start with a letter")
+			WithHint("use the letters a to z, digits and underscores, and start with a letter")
 	}
 	return nil
 }
 
-// Project makes a small project in a folder that is new or has none of its files. The folder gives it its name.
-func Project(dir string) error {
+// Kept is a file of the user's that stands where Project would have written a convenience.
+type Kept struct{ Name, Advice string }
+
+// conveniences are the files that a project builds without, and that a repository often has already.
+func conveniences() map[string]string {
+	return map[string]string{
+		".gitignore":              "add target/, logs/, dbt_packages/ and *.duckdb* to it",
+		".vscode/settings.json":   "a node file that purlin writes names its schema itself",
+		".vscode/extensions.json": "node files are completed by the extension redhat.vscode-yaml",
+	}
+}
+
+// Project makes a small project in a folder, which gives it its name. It writes nothing if a file of the project's is there already.
+func Project(dir string) ([]Kept, error) {
 	absolute, err := filepath.Abs(dir)
 	if err != nil {
-		return err
+		return nil, err
 	}
 	name := strings.NewReplacer("-", "_", " ", "_", ".", "_").Replace(filepath.Base(absolute))
 	if err := checkName(name, "project"); err != nil {
-		return err
+		return nil, err
 	}
 	files, err := starterFiles(name)
 	if err != nil {
-		return err
+		return nil, err
 	}
-	for file := range files {
-		if _, err := os.Lstat(filepath.Join(dir, file)); !errors.Is(err, fs.ErrNotExist) {
-			return diag.Errorf(diag.Position{}, "%s is in the way of a new project", filepath.Join(dir, file)).WithHint("choose another name")
+	var kept []Kept
+	for _, file := range slices.Sorted(maps.Keys(files)) {
+		_, err := os.Lstat(filepath.Join(dir, file))
+		switch advice := conveniences()[file]; {
+		case errors.Is(err, fs.ErrNotExist):
+		case err != nil:
+			return nil, diag.Errorf(diag.Position{}, "cannot make a project in %s: %v", dir, errors.Unwrap(err)).WithHint("choose another name")
+		case advice == "":
+			return nil, diag.Errorf(diag.Position{}, "%s is in the way of a new project", filepath.Join(dir, file)).WithHint("choose another name")
+		default:
+			kept = append(kept, Kept{file, advice})
+			delete(files, file)
 		}
 	}
 	for file, content := range files {
 		if err := create(filepath.Join(dir, file), content); err != nil {
-			return err
+			return nil, err
 		}
 	}
-	return nil
+	return kept, nil
 }
 
 func starterFiles(name string) (map[string][]byte, error) {

@@ -8,7 +8,6 @@ import (
 	"encoding/base64"
 	"encoding/json"
 	"html"
-	"io"
 	"strings"
 
 	"purlin/compiler"
@@ -35,28 +34,27 @@ func asset(names ...string) string {
 	return text.String()
 }
 
-// Write writes the site. The last run may be nil.
-func Write(w io.Writer, project *compiler.Project, tables []*artifact.CatalogTable, lastRun *artifact.Timeline) error {
+// Render returns the text of the site. The last run may be nil.
+func Render(project *compiler.Project, tables []*artifact.CatalogTable, lastRun *artifact.Timeline) (string, error) {
 	index, pages := describe(project, tables, lastRun)
 	// The encoder escapes "<", so no text can end its element. Pages are one a line, and parsed only when opened.
 	var indexJSON, pagesJSON bytes.Buffer
 	if err := json.NewEncoder(&indexJSON).Encode(index); err != nil {
-		return err
+		return "", err
 	}
 	lines := json.NewEncoder(&pagesJSON)
 	for _, page := range pages {
 		if err := lines.Encode(page); err != nil {
-			return err
+			return "", err
 		}
 	}
 	script, style := "'use strict';\n"+asset(scripts()...), asset("style.css")
-	_, err := strings.NewReplacer(
+	return strings.NewReplacer(
 		"{{title}}", html.EscapeString(project.Manifest.Project),
 		"{{script-hash}}", hash(script), "{{style-hash}}", hash(style),
 		"{{script}}", script, "{{style}}", style,
 		"{{index}}", indexJSON.String(), "{{pages}}", pagesJSON.String(),
-	).WriteString(w, asset("index.html"))
-	return err
+	).Replace(asset("index.html")), nil
 }
 
 // hash names our own script or style in the page's content security policy, which allows no other.

@@ -95,7 +95,7 @@ func (a *arranger) step() error {
 		a.arguments, a.rest = append(a.arguments, a.rest...), nil
 	case word == "--help" || word == "-h" || word == "help" && a.path == nil:
 		a.help = true
-	case word == "--version" || word == "-V" || word == "-v":
+	case word == "--version" || word == "-V" || word == "-v" || word == "version" && a.path == nil:
 		a.version = true
 	case isFlag(word):
 		return a.readFlag(word)
@@ -118,12 +118,15 @@ func (a *arranger) enter(name string) error {
 			return a.unknownFlag(flag.spelling, a.known)
 		}
 	}
+	problem := usageError("'%s' has no command '%s'", a.title(), name)
 	var names []string
 	for _, subcommand := range a.command.Subcommands {
+		if subcommand.Command(name) != nil {
+			return problem.WithHint("did you mean '%s %s'?", subcommand.Name, name)
+		}
 		names = append(names, subcommand.Names()...)
 	}
-	return usageError("'%s' has no command '%s'", a.title(), name).
-		WithHint("'%s --help' lists them", a.title()).Suggest(name, slices.Values(names))
+	return problem.WithHint("'%s --help' lists them", a.title()).Suggest(name, slices.Values(names))
 }
 
 func (a *arranger) readFlag(word string) error {

@@ -35,14 +35,16 @@ func newCall() *call {
 func (p Program) parse(args []string) (*call, error) {
 	c := newCall()
 	app := &cli.App{
-		Name:            "purlin",
-		Usage:           "compile and run dbt projects on DuckDB and Snowflake",
-		UsageText:       "purlin COMMAND [flags]",
-		Description:     "'purlin COMMAND --help' lists a command's flags, and 'purlin --version' gives the version.\n\nExample:\n  purlin build --select +orders",
-		HideHelpCommand: true,
-		Writer:          p.Stdout,
-		ExitErrHandler:  func(*cli.Context, error) {},
-		Commands:        c.cliCommands(c.commands(), c.sharedOptions(), "purlin"),
+		Name:                  "purlin",
+		Usage:                 "compile and run dbt projects on DuckDB and Snowflake",
+		UsageText:             "purlin COMMAND [flags]",
+		Description:           "purlin init shop && cd shop && purlin build",
+		HelpName:              "purlin",
+		CustomAppHelpTemplate: helpOfProgram,
+		HideHelpCommand:       true,
+		Writer:                p.Stdout,
+		ExitErrHandler:        func(*cli.Context, error) {},
+		Commands:              c.cliCommands(c.commands(), c.sharedOptions(), "purlin"),
 	}
 	arranged, err := arrange(app.Commands, args)
 	if err != nil {
@@ -72,17 +74,21 @@ func (c *call) cliCommands(commands []command, shared []*option, parent string) 
 	for i, cmd := range commands {
 		path := parent + " " + cmd.name
 		usage := path
+		if cmd.subcommands != nil {
+			usage += " COMMAND"
+		}
 		for _, argument := range cmd.arguments {
 			usage += " " + argument.name
 		}
 		converted[i] = &cli.Command{
-			Name:            cmd.name,
-			Aliases:         cmd.aliases,
-			Usage:           cmd.summary,
-			UsageText:       usage + " [flags]",
-			Description:     "Example:\n  " + cmd.example,
-			HideHelpCommand: true,
-			Subcommands:     c.cliCommands(cmd.subcommands, shared, path),
+			Name:               cmd.name,
+			Aliases:            cmd.aliases,
+			Usage:              cmd.summary,
+			UsageText:          usage + " [flags]",
+			Description:        cmd.example,
+			CustomHelpTemplate: cmd.help(),
+			HideHelpCommand:    true,
+			Subcommands:        c.cliCommands(cmd.subcommands, shared, path),
 		}
 		if cmd.subcommands == nil {
 			options := slices.Concat(cmd.options, shared)
@@ -111,13 +117,17 @@ func givenNames(options []*option) []string {
 // choose makes cmd the command of the call.
 func (c *call) choose(cmd command, path string, arguments []string) error {
 	for _, argument := range cmd.arguments {
-		if len(arguments) == 0 {
+		if len(arguments) == 0 || arguments[0] == "" {
 			return usageError("'%s' needs a %s", path, argument.name).WithHint("as in: %s", cmd.example)
 		}
 		*argument.into, arguments = arguments[0], arguments[1:]
 	}
 	if len(arguments) > 0 {
-		return usageError("'%s' does not expect '%s'", path, arguments[0]).WithHint("as in: %s", cmd.example)
+		example := cmd.example
+		if slices.ContainsFunc(cmd.options, func(o *option) bool { return o.name == "select" }) {
+			example = path + " --select " + strings.Join(arguments, " ")
+		}
+		return usageError("'%s' does not expect '%s'", path, arguments[0]).WithHint("as in: %s", example)
 	}
 	c.options.Which, c.options.Quiet = cmd.which, c.options.Quiet || cmd.piped
 	return nil

@@ -14,6 +14,7 @@ type command struct {
 	// options are those besides the shared ones.
 	options   []*option
 	arguments []argument
+	reach     reach
 	// piped is set where the output is for another program, and so holds nothing else.
 	piped bool
 }
@@ -135,7 +136,7 @@ func (c *call) projectCommands() []command {
 			}},
 		},
 		{
-			name: "deps", which: "deps", summary: "install the project's packages",
+			name: "deps", which: "deps", reach: readsProject, summary: "install the project's packages",
 			example: "purlin deps --upgrade",
 			options: []*option{
 				toggle("upgrade", &o.Upgrade, "take the newest allowed versions, whatever the lock file says"),
@@ -144,12 +145,12 @@ func (c *call) projectCommands() []command {
 			},
 		},
 		{
-			name: "clean", which: "clean", summary: "delete the folders listed in clean-targets",
+			name: "clean", which: "clean", reach: readsProject, summary: "delete the folders listed in clean-targets",
 			example: "purlin clean",
 			options: []*option{c.lacking("clean-project-files-only", noValue, "nothing outside the project is deleted").negated().env()},
 		},
 		{
-			name: "debug", which: "debug", summary: "check the project, the profile and the connection",
+			name: "debug", which: "debug", reach: readsProject, summary: "check the project, the profile and the connection",
 			example: "purlin debug --target prod",
 			options: []*option{ignored("connection", noValue), refused("config-dir", noValue)},
 		},

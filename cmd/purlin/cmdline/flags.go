@@ -8,14 +8,19 @@ import (
 	"purlin/compiler/selection"
 )
 
-const projectCategory = "Project:"
+// The headings of the shared flags in help.
+const (
+	projectCategory = "Project:"
+	runningCategory = "Running:"
+	outputCategory  = "Output:"
+)
 
 // sharedOptions are those that every command takes.
 func (c *call) sharedOptions() []*option {
 	return slices.Concat(
 		under(projectCategory, c.projectOptions()),
-		under("Running:", c.runningOptions()),
-		under("Output:", c.outputOptions()),
+		under(runningCategory, c.runningOptions()),
+		under(outputCategory, c.outputOptions()),
 		c.foreignOptions(),
 	)
 }

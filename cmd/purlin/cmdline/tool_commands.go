@@ -8,19 +8,19 @@ func (c *call) toolCommands() []command {
 	selecting := c.selectionOptions("s", "m", "models", "model")
 	return []command{
 		{
-			name: "init", which: "init", summary: "make a small project that builds at once",
+			name: "init", which: "init", reach: needsNoProject, summary: "make a small project that builds at once",
 			example:   "purlin init shop",
 			arguments: []argument{{"NAME", &o.Name}},
 			options:   []*option{ignored("skip-profile-setup", noValue)},
 		},
 		{
-			name: "new", which: "new", summary: "write a node file from the columns of a model",
+			name: "new", which: "new", reach: readsProject, summary: "write a node file from the columns of a model",
 			example:   "purlin new pivot sales_by_month --from orders",
 			arguments: []argument{{"TYPE", &o.NodeType}, {"NAME", &o.Name}},
 			options:   []*option{text("from", "MODEL", &o.From, "the model, seed or SOURCE.TABLE to read").ofNodes()},
 		},
 		{
-			name: "schema", which: "schema", piped: true, summary: "print the JSON Schema of node files, for editors",
+			name: "schema", which: "schema", reach: readsProject, piped: true, summary: "print the JSON Schema of node files, for editors",
 			example: "purlin schema > node.schema.json",
 		},
 		{
@@ -40,7 +40,7 @@ func (c *call) toolCommands() []command {
 						toggle("static", &o.Static, "also write the site as static_index.html")),
 				},
 				{
-					name: "serve", which: "serve", summary: "serve the site on this machine",
+					name: "serve", which: "serve", reach: readsProject, summary: "serve the site on this machine",
 					example: "purlin docs serve --port 8001 --browser",
 					options: []*option{
 						number("port", &o.Port, "the port; 0 takes any that is free").byDefault("8080"),
@@ -51,7 +51,7 @@ func (c *call) toolCommands() []command {
 			},
 		},
 		{
-			name: "completion", which: "completion", summary: "print the completion script for bash, zsh or fish",
+			name: "completion", which: "completion", reach: needsNoProject, summary: "print the completion script for bash, zsh or fish",
 			example:   "purlin completion bash > ~/.local/share/bash-completion/completions/purlin",
 			arguments: []argument{{"SHELL", &c.shell}},
 		},

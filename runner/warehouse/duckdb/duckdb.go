@@ -105,7 +105,8 @@ func (db *database) openFile() error {
 	}
 	var message string
 	if mapping.OpenExt(db.profile.path, &db.handle, config, &message) == mapping.StateError {
-		return db.profile.errorf("cannot open %s: %s", db.profile.path, message)
+		return db.profile.errorf("cannot open %s: %s", db.profile.path, message).
+			WithHint("'path' must name a DuckDB file, or a new file in a folder that exists")
 	}
 	return nil
 }
