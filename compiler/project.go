@@ -49,3 +49,9 @@ func (p *Project) Metadata() manifest.Metadata {
 func (p *Project) quoting() dialect.Parts {
 	return dbt.WithQuoting(p.Dialect.DefaultQuoting, p.Workspace.Root.Quoting)
 }
+
+// Home returns the target's schema.
+func (p *Project) Home() dialect.Relation {
+	target := p.Workspace.Target
+	return dialect.Relation{Database: target.Database, Schema: target.Schema, Quoted: p.Metadata().Quoting}
+}

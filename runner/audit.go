@@ -46,7 +46,7 @@ func (in *invocation) isAudited(node *manifest.Node) bool {
 	if !configured {
 		audited = in.options.Audit || node.Config.Bool("audit")
 	}
-	return audited && node.Kind.Refable() && !node.Ephemeral() && in.options.Which != "clone"
+	return audited && node.HasObject() && in.options.Which != "clone"
 }
 
 func isOwnTest(test, node *manifest.Node) bool {

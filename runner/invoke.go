@@ -40,8 +40,8 @@ type invocation struct {
 	leases  lease.Options
 	// journal is nil unless the command builds.
 	journal *artifact.Journal
-	// site is set for the commands that build or deploy.
-	site *deploy.Site
+	// deployment is set for the commands that build or deploy.
+	deployment *deploy.Deployment
 	// retried is set when only what an earlier run left undone is to run.
 	retried *unfinished
 }

@@ -7,72 +7,10 @@ import (
 	"time"
 
 	"purlin/compiler/dbt"
-	"purlin/compiler/diag"
 	"purlin/compiler/py"
 	"purlin/runner/event"
 	"purlin/runner/materialize"
 )
-
-// batchSize is hour, day, month or year.
-type batchSize string
-
-func (s batchSize) floor(t time.Time) time.Time {
-	switch s {
-	case "year":
-		return time.Date(t.Year(), 1, 1, 0, 0, 0, 0, time.UTC)
-	case "month":
-		return time.Date(t.Year(), t.Month(), 1, 0, 0, 0, 0, time.UTC)
-	case "day":
-		return t.Truncate(24 * time.Hour)
-	}
-	return t.Truncate(time.Hour)
-}
-
-func (s batchSize) add(t time.Time, batches int) time.Time {
-	switch s {
-	case "year":
-		return t.AddDate(batches, 0, 0)
-	case "month":
-		return t.AddDate(0, batches, 0)
-	case "day":
-		return t.AddDate(0, 0, batches)
-	}
-	return t.Add(time.Duration(batches) * time.Hour)
-}
-
-func (s batchSize) name(start time.Time) string {
-	return start.Format(map[batchSize]string{"year": "2006", "month": "2006-01", "day": time.DateOnly, "hour": "2006-01-02T15"}[s])
-}
-
-func parseMoment(text string) (time.Time, error) {
-	for _, layout := range []string{time.DateOnly, time.DateTime, "2006-01-02T15:04:05", time.RFC3339, "2006-01-02 15:04:05Z07:00"} {
-		if t, err := time.Parse(layout, text); err == nil {
-			return t.UTC(), nil
-		}
-	}
-	return time.Time{}, diag.Errorf(diag.Position{}, "'%s' is not a date", text).WithHint("write it as 2024-01-31 or 2024-01-31 18:00:00")
-}
-
-// eventTimes returns the period that the call asks for, which is zero if it asks for none.
-func (in *invocation) eventTimes() (period event.Period, err error) {
-	if sample := in.shared.Sample; sample != nil {
-		return event.Period{Start: sample.Start, End: sample.End}, nil
-	}
-	start, end := in.options.EventTimeStart, in.options.EventTimeEnd
-	if start == "" && end == "" {
-		return period, nil
-	}
-	if start == "" || end == "" {
-		return period, diag.Errorf(diag.Position{}, "--event-time-start and --event-time-end go together").WithHint("give both")
-	}
-	if period.Start, err = parseMoment(start); err != nil {
-		return period, err
-	}
-	if period.End, err = parseMoment(end); err == nil && !period.Start.Before(period.End) {
-		err = diag.Errorf(diag.Position{}, "--event-time-start must be before --event-time-end")
-	}
-	return period, err
-}
 
 // isMicrobatch reports whether the node is loaded in batches. As in dbt, a project's own
 // macro for the strategy gets all the rows at once, unless the project's flags ask for batches.

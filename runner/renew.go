@@ -79,7 +79,7 @@ func (a *attempt) renew(views []*renewal) error {
 	for _, r := range views {
 		r.once.Do(func() {
 			job := a.jobs.Job(a.ctx, a.pool.Session(a.ctx, a.worker, r.view), r.view, a.context)
-			if err := job.Finish(job.RenewView(a.site)); err != nil {
+			if err := job.Finish(job.RenewView(a.deployment)); err != nil {
 				r.err = fmt.Errorf("cannot renew %s: %w", r.view.Name, locate(err, r.view))
 			}
 		})

@@ -40,11 +40,3 @@ func (r *reporter) say(text string) {
 }
 
 func (r *reporter) sayf(format string, args ...any) { r.say(fmt.Sprintf(format, args...)) }
-
-// counted returns "1 test" or "2 tests".
-func counted[N int | int64](count N, noun string) string {
-	if count == 1 {
-		return "1 " + noun
-	}
-	return fmt.Sprintf("%d %ss", count, noun)
-}

@@ -95,7 +95,7 @@ func (r *run) all(ctx context.Context) error {
 		if err := r.prepare(ctx); err != nil && ctx.Err() == nil {
 			return err
 		}
-		if err := r.openSiteToBuild(ctx); err != nil && ctx.Err() == nil {
+		if err := r.openLedgerToBuild(ctx); err != nil && ctx.Err() == nil {
 			return err
 		}
 	}
@@ -121,7 +121,7 @@ func (r *run) all(ctx context.Context) error {
 		},
 		Skip: r.skip,
 	})
-	r.closeSite(ctx)
+	r.closeLedger(ctx)
 	if r.hooks && ctx.Err() == nil {
 		r.projectHooks(ctx, m.OnRunEnd, r.endValues)
 	}
@@ -208,7 +208,7 @@ func (r *run) label(node *manifest.Node) string {
 	case manifest.Source:
 		return "freshness of " + node.Source.SourceName + "." + node.Name
 	}
-	return kindName(node.Kind) + " " + node.Name
+	return node.Kind.Noun() + " " + node.Name
 }
 
 func (r *run) writeArtifacts(elapsed time.Duration) error {

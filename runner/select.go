@@ -1,17 +1,12 @@
 package runner
 
 import (
-	"cmp"
 	"path/filepath"
 	"slices"
 
-	"purlin/compiler/dbt"
-	"purlin/compiler/diag"
-	"purlin/compiler/dialect"
 	"purlin/compiler/manifest"
 	"purlin/compiler/selection"
 	"purlin/compiler/state"
-	"purlin/runner/event"
 )
 
 // selected returns the nodes of some kinds that the call picks, and tells templates of them.
@@ -24,24 +19,10 @@ func (in *invocation) selected(kinds ...manifest.Kind) ([]*manifest.Node, error)
 	for _, node := range nodes {
 		env.Selected = append(env.Selected, node.ID)
 	}
-	if in.options.Defer {
-		saved, err := in.deferState("--defer")
-		if err != nil {
-			return nil, err
-		}
-		env.Defer = in.deferTo(saved)
-		env.Saved = func(id string) (dialect.Relation, bool) {
-			relation, found, _ := saved.Relation(id) // deferState has read the manifest.
-			return relation, found
-		}
-	}
-	return nodes, nil
+	return nodes, in.adoptDeferral()
 }
 
 func (in *invocation) pick(kinds []manifest.Kind) ([]*manifest.Node, error) {
-	if len(kinds) == 0 {
-		return nil, nil
-	}
 	if in.retried != nil {
 		return in.retried.nodes(in.project.Manifest), nil
 	}
@@ -68,50 +49,4 @@ func within(projectDir, path string) string {
 		return path
 	}
 	return filepath.Join(projectDir, path)
-}
-
-// deferState returns the artifacts of the run whose relations stand in for this target's.
-func (in *invocation) deferState(needs string) (*state.State, error) {
-	dir := cmp.Or(in.options.DeferState, in.options.State)
-	if dir == "" {
-		return nil, diag.Errorf(diag.Position{}, "%s needs the artifacts of another run", needs).WithHint("name their folder with --state")
-	}
-	saved := state.Load(within(in.project.Workspace.Dir, dir))
-	// A manifest that cannot be read is a wrong call, not the failure of whichever node asks first.
-	_, _, err := saved.Relation("")
-	return saved, err
-}
-
-func (in *invocation) deferTo(saved *state.State) func(*manifest.Node, dbt.Warehouse) (dialect.Relation, bool, error) {
-	return func(node *manifest.Node, wh dbt.Warehouse) (dialect.Relation, bool, error) {
-		other, found, err := saved.Relation(node.ID)
-		if err != nil || !found || node.Ephemeral() {
-			return other, false, err
-		}
-		if _, isSelected := slices.BinarySearch(in.project.Env.Selected, node.ID); in.options.FavorState && !isSelected {
-			return other, true, nil
-		}
-		_, exists, err := wh.Relation(node.Relation)
-		return other, !exists, err
-	}
-}
-
-func (in *invocation) list() error {
-	nodes, err := in.selected(selection.ListedKinds()...)
-	if err != nil {
-		return err
-	}
-	lines, err := selection.Listing(nodes, in.options.Output, in.options.OutputKeys)
-	if err != nil {
-		return err
-	}
-	if len(lines) == 0 {
-		if err := in.warn(diag.Errorf(diag.Position{}, "No nodes are selected").Named("NoNodesSelected")); err != nil {
-			return err
-		}
-	}
-	for _, line := range lines {
-		in.emit(event.Output{Name: "PrintEvent", Text: line})
-	}
-	return in.writeManifest()
 }

@@ -1,6 +1,7 @@
 package manifest
 
 import (
+	"strings"
 	"time"
 
 	"purlin/compiler/diag"
@@ -101,6 +102,12 @@ func (n *Node) Ephemeral() bool { return n.Kind == Model && n.Config.Materialize
 
 // Refable reports whether ref() can name a node of this kind.
 func (k Kind) Refable() bool { return k == Model || k == Seed || k == Snapshot }
+
+// HasObject reports whether the node is built as a table or a view.
+func (n *Node) HasObject() bool { return n.Kind.Refable() && !n.Ephemeral() }
+
+// Noun is the kind as a sentence has it.
+func (k Kind) Noun() string { return strings.ReplaceAll(string(k), "_", " ") }
 
 // Checksum identifies the contents of a node's file. Name is sha256, path (a large seed) or none.
 type Checksum struct{ Name, Sum string }

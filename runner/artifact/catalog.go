@@ -1,33 +1,30 @@
 package artifact
 
 import (
-	"cmp"
-
 	"purlin/compiler/manifest"
 	"purlin/compiler/py"
+	"purlin/runner/warehouse"
 )
 
 // CatalogTable is a node's relation as the warehouse has it.
 type CatalogTable struct {
-	Node                   *manifest.Node
-	Database, Schema, Name string
-	Type, Comment, Owner   string
-	Columns                []CatalogColumn
+	Node *manifest.Node
+	*warehouse.Description
 }
-
-// CatalogColumn is a column of a CatalogTable.
-type CatalogColumn struct{ Name, Type, Comment string }
 
 // Catalog returns the document of catalog.json.
 func Catalog(metadata manifest.Metadata, tables []*CatalogTable) *py.Dict {
-	sections := map[manifest.Kind]*py.Dict{manifest.Source: py.NewDict()}
-	nodes := py.NewDict()
+	nodes, sources := py.NewDict(), py.NewDict()
 	for _, table := range tables {
 		columns := py.NewDict()
 		for i, column := range table.Columns {
 			columns.Set(column.Name, py.DictOf("type", column.Type, "index", int64(i+1), "name", column.Name, "comment", orNone(column.Comment)))
 		}
-		cmp.Or(sections[table.Node.Kind], nodes).Set(table.Node.ID, py.DictOf(
+		section := nodes
+		if table.Node.Kind == manifest.Source {
+			section = sources
+		}
+		section.Set(table.Node.ID, py.DictOf(
 			"metadata", py.DictOf(
 				"type", table.Type, "schema", table.Schema, "name", table.Name, "database", table.Database,
 				"comment", orNone(table.Comment), "owner", orNone(table.Owner),
@@ -39,5 +36,5 @@ func Catalog(metadata manifest.Metadata, tables []*CatalogTable) *py.Dict {
 			"unique_id", table.Node.ID,
 		))
 	}
-	return py.DictOf("metadata", metadata.Dict(schemas+"catalog/v1.json"), "nodes", nodes, "sources", sections[manifest.Source], "errors", nil)
+	return py.DictOf("metadata", metadata.Dict(schemas+"catalog/v1.json"), "nodes", nodes, "sources", sources, "errors", nil)
 }

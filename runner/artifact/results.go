@@ -47,7 +47,7 @@ func Outcome(result *event.Result) *py.Dict {
 		failures = *result.Failures
 	}
 	return py.DictOf(
-		"status", string(result.Status), "timing", timing(result), "thread_id", result.Thread,
+		"status", string(result.Status), "timing", Timing(result), "thread_id", result.Thread,
 		"execution_time", result.Elapsed.Seconds(), "adapter_response", response(result),
 		"message", orNone(result.Message), "failures", failures, "batch_results", batches(result),
 	)
@@ -60,7 +60,8 @@ func batches(result *event.Result) py.Value {
 	return py.DictOf("successful", periods(result.Batches.Successful), "failed", periods(result.Batches.Failed))
 }
 
-func timing(result *event.Result) *py.List {
+// Timing returns when each phase of a result began and ended.
+func Timing(result *event.Result) *py.List {
 	phases := py.NewList()
 	for _, phase := range result.Timing {
 		phases.Items = append(phases.Items, py.DictOf(

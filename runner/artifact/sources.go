@@ -26,7 +26,7 @@ func freshness(result *event.Result) *py.Dict {
 		"max_loaded_at", isoTime(measured.Newest), "snapshotted_at", isoTime(measured.MeasuredAt),
 		"max_loaded_at_time_ago_in_s", measured.Age(),
 		"status", string(result.Status), "criteria", result.Node.Source.Freshness,
-		"adapter_response", response(result), "timing", timing(result),
+		"adapter_response", response(result), "timing", Timing(result),
 		"thread_id", result.Thread, "execution_time", result.Elapsed.Seconds(),
 	)
 }

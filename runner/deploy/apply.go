@@ -9,20 +9,20 @@ import (
 
 // Apply carries a change out and records it. Where DDL is transactional it leaves a transaction open for the caller to end.
 // Elsewhere it may stop at any statement: no row is lost by then, and a new comparison gives what is left to do.
-func (s *Site) Apply(c Conn, change *Change) error {
-	if err := s.Consent.Check(change); err != nil {
+func (dep *Deployment) Apply(c Conn, change *Change) error {
+	if err := dep.Consent.Check(change); err != nil {
 		return err
 	}
 	if len(change.Stages) == 0 {
-		return s.settle(c, change, false)
+		return dep.settle(c, change, false)
 	}
-	atomic := s.isAtomic(change)
+	atomic := dep.isAtomic(change)
 	if !atomic && change.intent != nil {
-		if err := s.Ledger.Save(c.Session, *change.intent); err != nil {
+		if err := dep.Ledger.Save(c.Session, *change.intent); err != nil {
 			return err
 		}
 	}
-	if err := s.runStages(c, change); err != nil {
+	if err := dep.runStages(c, change); err != nil {
 		return err
 	}
 	if !atomic {
@@ -34,17 +34,17 @@ func (s *Site) Apply(c Conn, change *Change) error {
 			return nil
 		}
 	}
-	return s.settle(c, change, change.intent != nil)
+	return dep.settle(c, change, change.intent != nil)
 }
 
 // isAtomic reports whether a change and its record stand or fall together.
-func (s *Site) isAtomic(change *Change) bool {
-	return s.dialect.TransactionalDDL && s.Ledger.SharesTransaction(change.Object) &&
-		(change.From == nil || s.Ledger.SharesTransaction(*change.From))
+func (dep *Deployment) isAtomic(change *Change) bool {
+	return dep.dialect.TransactionalDDL && dep.Ledger.SharesTransaction(change.Object) &&
+		(change.From == nil || dep.Ledger.SharesTransaction(*change.From))
 }
 
-func (s *Site) runStages(c Conn, change *Change) error {
-	if s.dialect.TransactionalDDL {
+func (dep *Deployment) runStages(c Conn, change *Change) error {
+	if dep.dialect.TransactionalDDL {
 		if err := c.Begin(); err != nil {
 			return err
 		}
@@ -62,12 +62,12 @@ func (s *Site) runStages(c Conn, change *Change) error {
 	if change.Node != nil {
 		c.Added(change.Object)
 	}
-	return s.moveTags(c, change)
+	return dep.moveTags(c, change)
 }
 
 // moveTags has the tags of an object follow it and its columns, where they are rows of a table in its database.
-func (s *Site) moveTags(c Conn, change *Change) error {
-	if change.From == nil || !s.dialect.SharesTransaction(*change.From, change.Object) {
+func (dep *Deployment) moveTags(c Conn, change *Change) error {
+	if change.From == nil || !dep.dialect.SharesTransaction(*change.From, change.Object) {
 		return nil
 	}
 	// A column that is dropped has None for its new name.
@@ -80,32 +80,32 @@ func (s *Site) moveTags(c Conn, change *Change) error {
 			columns.Set(stage.Column, nil)
 		}
 	}
-	from := s.dialect.AsStored(*change.From)
+	from := dep.dialect.AsStored(*change.From)
 	var err error
 	if change.Node == nil {
 		_, err = c.Macro("dbt.forget_tags", from)
-	} else if columns.Len() > 0 || s.dialect.Key(from) != s.dialect.Key(change.Object) {
-		_, err = c.Macro("dbt.move_tags", from, s.dialect.AsStored(change.Object), columns)
+	} else if columns.Len() > 0 || dep.dialect.Key(from) != dep.dialect.Key(change.Object) {
+		_, err = c.Macro("dbt.move_tags", from, dep.dialect.AsStored(change.Object), columns)
 	}
 	return err
 }
 
 // settle writes the change's records. With force it does so even if the ledger said the same when it was opened.
-func (s *Site) settle(c Conn, change *Change, force bool) error {
+func (dep *Deployment) settle(c Conn, change *Change, force bool) error {
 	record := change.Record
 	awaitsDefinition := change.Replaces && watchesDefinition(record)
 	switch {
 	case change.vacated != nil:
-		if err := s.Ledger.Save(c.Session, record, ledger.Forget(*change.vacated)); err != nil {
+		if err := dep.Ledger.Save(c.Session, record, ledger.Forget(*change.vacated)); err != nil {
 			return err
 		}
 	case force:
-		return s.Ledger.Save(c.Session, record)
+		return dep.Ledger.Save(c.Session, record)
 	case record.Object.Identifier != "" && !awaitsDefinition:
-		return s.save(c, record)
+		return dep.save(c, record)
 	}
 	if awaitsDefinition {
-		s.saveLater(record)
+		dep.saveLater(record)
 	}
 	return nil
 }
@@ -113,35 +113,35 @@ func (s *Site) settle(c Conn, change *Change, force bool) error {
 func watchesDefinition(record ledger.Record) bool { return record.Sent != "" && !record.Renewed }
 
 // save writes a record that differs from the ledger's. One whose loss would do no harm waits for Flush.
-func (s *Site) save(c Conn, record ledger.Record) error {
+func (dep *Deployment) save(c Conn, record ledger.Record) error {
 	switch {
-	case s.Ledger.Has(record):
-	case record.ContentsID == "" && s.Ledger.At(record.Object) == nil:
-		s.saveLater(record)
+	case dep.Ledger.Has(record):
+	case record.ContentsID == "" && dep.Ledger.At(record.Object) == nil:
+		dep.saveLater(record)
 	default:
-		return s.Ledger.Save(c.Session, record)
+		return dep.Ledger.Save(c.Session, record)
 	}
 	return nil
 }
 
-func (s *Site) saveLater(record ledger.Record) {
-	s.mu.Lock()
-	defer s.mu.Unlock()
-	s.unsaved = append(s.unsaved, record)
+func (dep *Deployment) saveLater(record ledger.Record) {
+	dep.mu.Lock()
+	defer dep.mu.Unlock()
+	dep.unsaved = append(dep.unsaved, record)
 }
 
 // Flush writes the records that could wait, all at once. Those of views get the definition that the catalog now has.
-func (s *Site) Flush(c Conn) error {
-	if !s.Ledger.Exists() {
+func (dep *Deployment) Flush(c Conn) error {
+	if !dep.Ledger.Exists() {
 		return nil
 	}
 	var definitions schemaCache
-	records := slices.Clone(s.unsaved)
+	records := slices.Clone(dep.unsaved)
 	for i, record := range records {
 		if !watchesDefinition(record) {
 			continue
 		}
-		stored, err := definitions.get(s, c, record.Object, readDefinitions)
+		stored, err := definitions.get(dep, c, record.Object, readDefinitions)
 		if err != nil {
 			return err
 		}
@@ -149,6 +149,6 @@ func (s *Site) Flush(c Conn) error {
 			records[i].Stored = definitionDigest(stored[""])
 		}
 	}
-	s.unsaved = nil
-	return s.Ledger.Save(c.Session, records...)
+	dep.unsaved = nil
+	return dep.Ledger.Save(c.Session, records...)
 }

@@ -13,39 +13,38 @@ type facts map[string]map[string]string
 // schemaCache reads facts about a schema once. They stay good, since each object is compared before it is changed.
 type schemaCache struct{ readers sync.Map }
 
-type factReader func(*Site, Conn, dialect.Relation) (facts, error)
+type factReader func(*Deployment, Conn, dialect.Relation) (facts, error)
 
-func (sc *schemaCache) get(s *Site, c Conn, object dialect.Relation, read factReader) (map[string]string, error) {
+func (sc *schemaCache) get(dep *Deployment, c Conn, object dialect.Relation, read factReader) (map[string]string, error) {
 	schema := object.InSchema()
-	reader, _ := sc.readers.LoadOrStore(s.dialect.Key(schema), sync.OnceValues(func() (facts, error) { return read(s, c, schema) }))
+	reader, _ := sc.readers.LoadOrStore(dep.dialect.Key(schema), sync.OnceValues(func() (facts, error) { return read(dep, c, schema) }))
 	found, err := reader.(func() (facts, error))()
-	return found[s.dialect.Key(object).Identifier], err
+	return found[dep.dialect.Key(object).Identifier], err
 }
 
-func readComments(s *Site, c Conn, schema dialect.Relation) (facts, error) {
-	rows, err := c.Catalog([]dialect.Relation{schema})
+func readComments(dep *Deployment, c Conn, schema dialect.Relation) (facts, error) {
+	described, err := c.Catalog([]dialect.Relation{schema})
 	comments := facts{}
-	for _, row := range rows {
-		object, objectComment, column, columnComment := s.dialect.NameKey(row[2], true), row[4], s.dialect.NameKey(row[6], true), row[8]
-		if comments[object] == nil {
-			comments[object] = map[string]string{"": objectComment}
+	for key, object := range described {
+		comments[key.Identifier] = map[string]string{"": object.Comment}
+		for _, column := range object.Columns {
+			comments[key.Identifier][dep.dialect.NameKey(column.Name, true)] = column.Comment
 		}
-		comments[object][column] = columnComment
 	}
 	return comments, err
 }
 
-func readDefinitions(s *Site, c Conn, schema dialect.Relation) (facts, error) {
-	return s.readTexts(c, "dbt.get_view_definitions_sql", schema)
+func readDefinitions(dep *Deployment, c Conn, schema dialect.Relation) (facts, error) {
+	return dep.readTexts(c, "dbt.get_view_definitions_sql", schema)
 }
 
-func readTransience(s *Site, c Conn, schema dialect.Relation) (facts, error) {
-	return s.readTexts(c, "dbt.get_transience_sql", schema)
+func readTransience(dep *Deployment, c Conn, schema dialect.Relation) (facts, error) {
+	return dep.readTexts(c, "dbt.get_transience_sql", schema)
 }
 
 // readTexts runs a macro's query, which gives the name of each object and one text about it.
-func (s *Site) readTexts(c Conn, macro string, schema dialect.Relation) (facts, error) {
-	key := s.dialect.Key(schema)
+func (dep *Deployment) readTexts(c Conn, macro string, schema dialect.Relation) (facts, error) {
+	key := dep.dialect.Key(schema)
 	query, err := c.Macro(macro, key.Database, key.Schema)
 	if err != nil {
 		return nil, err
@@ -57,7 +56,7 @@ func (s *Site) readTexts(c Conn, macro string, schema dialect.Relation) (facts, 
 	texts := facts{}
 	for _, row := range result.Rows {
 		text, _ := row[1].(string)
-		texts[s.dialect.NameKey(py.Str(row[0]), true)] = map[string]string{"": text}
+		texts[dep.dialect.NameKey(py.Str(row[0]), true)] = map[string]string{"": text}
 	}
 	return texts, nil
 }

@@ -36,7 +36,7 @@ func (a *alteration) builtWith() (map[string]string, error) {
 	if known := a.known().Fixed; len(known) > 0 {
 		return known, nil
 	}
-	comments, err := a.comments.get(a.Site, a.conn, *a.object, readComments)
+	comments, err := a.comments.get(a.Deployment, a.conn, *a.object, readComments)
 	stated := map[string]string{}
 	for _, column := range slices.Sorted(maps.Keys(comments)) {
 		for key := range a.change.Record.Fixed {

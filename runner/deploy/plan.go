@@ -8,9 +8,6 @@ import (
 	"purlin/compiler/py"
 )
 
-// PlanEvent names the output that holds a plan's Text.
-const PlanEvent = "Plan"
-
 // Plan is the changes of a project, in the order in which they are carried out.
 type Plan struct {
 	Changes   []*Change
@@ -26,11 +23,11 @@ func (p *Plan) Pending() []*Change {
 }
 
 // Document returns plan.json.
-func (p *Plan) Document(s *Site) *py.Dict {
+func (p *Plan) Document(dep *Deployment) *py.Dict {
 	stages, unchecked := py.NewList(), py.NewList()
 	for _, change := range p.Changes {
 		for _, stage := range change.Stages {
-			fields := py.DictOf("node", change.Name, "unique_id", change.ID, "relation", s.shown(change.Object), "stage", string(stage.Action))
+			fields := py.DictOf("node", change.Name, "unique_id", change.ID, "relation", dep.shown(change.Object), "stage", string(stage.Action))
 			for _, field := range [][2]string{{"column", stage.Column}, {"key", stage.Key}, {"note", stage.Note}, {"waits_for", change.WaitsFor}} {
 				if field[1] != "" {
 					fields.Set(field[0], field[1])
@@ -68,11 +65,11 @@ func (c *Change) outcome() outcome {
 }
 
 // Text returns the plan for people. A line's first sign says what it is: + - ~ ± a change, ! a loss, ? a doubt and | SQL.
-func (p *Plan) Text(s *Site) string {
+func (p *Plan) Text(dep *Deployment) string {
 	var text strings.Builder
 	pending := p.Pending()
 	for _, change := range pending {
-		change.write(&text, s)
+		change.write(&text, dep)
 	}
 	for _, node := range p.Unchecked {
 		fmt.Fprintf(&text, "? %s is unchecked: %s\n", node.Name, node.Reason)
@@ -103,9 +100,9 @@ func tally(changes []*Change, word func(outcome) string) string {
 	return strings.Join(parts, ", ")
 }
 
-func (c *Change) write(text *strings.Builder, s *Site) {
+func (c *Change) write(text *strings.Builder, dep *Deployment) {
 	o := c.outcome()
-	fmt.Fprintf(text, "%s %s will be %s (%s)\n", o.sign, c.Name, o.participle, s.shown(c.Object))
+	fmt.Fprintf(text, "%s %s will be %s (%s)\n", o.sign, c.Name, o.participle, dep.shown(c.Object))
 	if c.WaitsFor != "" {
 		fmt.Fprintf(text, "    ? not by deploy, but by the run that builds %s\n", c.WaitsFor)
 	}

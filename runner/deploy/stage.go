@@ -111,3 +111,17 @@ func (c *Change) Tables() []dialect.Relation {
 	}
 	return tables
 }
+
+func kindName(object dialect.Relation) string {
+	if object.Transient {
+		return "transient " + keyword(object.Kind)
+	}
+	return keyword(object.Kind)
+}
+
+// shown returns a name as a person would write it.
+func (dep *Deployment) shown(object dialect.Relation) string {
+	stored := dep.dialect.AsStored(object)
+	stored.Quoted = dialect.Parts{}
+	return dep.dialect.Render(stored)
+}

@@ -100,7 +100,7 @@ func (a *alteration) isTransient() (bool, error) {
 	if !a.dialect.HasTransientTables() {
 		return known.Transient || known.Type == "" && wanted, nil
 	}
-	stored, err := a.transience.get(a.Site, a.conn, *a.object, readTransience)
+	stored, err := a.transience.get(a.Deployment, a.conn, *a.object, readTransience)
 	return stored[""] == "YES" || stored[""] == "ALWAYS" && wanted, err
 }
 
@@ -110,7 +110,7 @@ func (a *alteration) alterComments() error {
 	if len(ours)+len(a.change.Record.Commented) == 0 && !a.copies {
 		return nil
 	}
-	stored, err := a.comments.get(a.Site, a.conn, *a.object, readComments)
+	stored, err := a.comments.get(a.Deployment, a.conn, *a.object, readComments)
 	if err != nil {
 		return err
 	}
@@ -211,32 +211,4 @@ func (a *alteration) finish() error {
 	sql, err := a.copySQL(a.conn, from, change.Object, definitions(a.dialect, a.columns, a.sources), a.want.Constraints, a.comment)
 	stages[last].SQL, stages[last].Note, change.Replaces = sql, "by copying the table", true
 	return err
-}
-
-// copySQL gives the statements that make a table out of another's rows, and leave only the new one.
-func (s *Site) copySQL(c Conn, from, to dialect.Relation, columns *py.List, constraints []string, comment string) ([]string, error) {
-	moves := s.dialect.Key(from) != s.dialect.Key(to)
-	sql, err := s.statements(c, "get_copy_node_table_sql", from, to, moves, to.Transient, columns, constraints, comment)
-	if moves {
-		sql = append(append(sql, s.commitBetween(from, to)...), s.dropSQL(from))
-	}
-	return sql, err
-}
-
-// definitions returns columns as the macros take them.
-func definitions(d *dialect.Dialect, columns []Column, sources map[string]string) *py.List {
-	list := py.NewList()
-	for _, column := range columns {
-		name := d.QuoteName(column.Name)
-		definition := strings.TrimSpace(name + " " + typeOf(column.Column) + " " + column.Clause)
-		list.Items = append(list.Items, py.DictOf("name", name, "definition", definition, "comment", column.Comment, "source", sources[d.NameKey(column.Name, true)]))
-	}
-	return list
-}
-
-func typeOf(column dialect.Column) string {
-	if column.NotNull {
-		return column.Type + " NOT NULL"
-	}
-	return column.Type
 }

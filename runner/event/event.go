@@ -42,6 +42,9 @@ type Output struct {
 	Fields *py.Dict
 }
 
+// PlanOutput is the Name of the Output that holds the text of a plan.
+const PlanOutput = "Plan"
+
 // Located says where the project keeps its log. Earlier events belong there too.
 type Located struct {
 	LogDir string

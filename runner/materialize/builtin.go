@@ -27,10 +27,10 @@ func materializations() map[string]func(*Job) error {
 func (j *Job) Materialize() error {
 	name := j.node.Config.Materialized()
 	if _, own, found := j.Templates().Materialization(name); found {
-		return j.onOwnWarehouse(func() error { return j.selfTagged(own) })
+		return j.onOwnWarehouse(func() error { return j.customWithQueryTag(own) })
 	}
 	if build, found := materializations()[name]; found {
-		return j.onOwnWarehouse(func() error { return j.tagged(build) })
+		return j.onOwnWarehouse(func() error { return j.withQueryTag(build) })
 	}
 	return diag.Errorf(j.node.At, "there is no materialization '%s' for %s", name, j.dialect.Name).
 		WithHint("use view, table, incremental or ephemeral, or define it in a macro file").
@@ -105,7 +105,7 @@ func (j *Job) namedMaterialization(name string) (func(*Job) error, bool) {
 	}
 	if kind, ok := strings.CutSuffix(rest, "_"+j.dialect.Name); ok {
 		build, found := materializations()[kind]
-		return func(j *Job) error { return j.tagged(build) }, found
+		return func(j *Job) error { return j.withQueryTag(build) }, found
 	}
 	kind, ok := strings.CutSuffix(rest, "_default")
 	build, found := materializations()[kind]

@@ -92,3 +92,16 @@ func (j *Job) withoutCommits(script string) string {
 	}
 	return strings.Join(kept, "\n;\n")
 }
+
+// stageIncrement stages the new rows of an incremental model. They go into a table unless tmp_relation_type asks
+// for a view, so that the checks of keys and types see the rows that are stored, and the query runs once.
+func (j *Job) stageIncrement(how strategy) (dialect.Relation, error) {
+	if j.node.Config.Text("tmp_relation_type") != "view" || !j.has("get_create_staging_view_sql") {
+		return j.stage(j.sql())
+	}
+	view := j.helper(j.node.Relation.WithKind(dialect.View), scratch)
+	return view, j.exec("dbt.get_create_staging_view_sql", view, j.sql(), how.name)
+}
+
+// IsIncremental reports whether the node adds to a table that is there.
+func (j *Job) IsIncremental() (bool, error) { return j.holds("is_incremental") }

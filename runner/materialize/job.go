@@ -5,7 +5,6 @@ package materialize
 import (
 	"context"
 	"fmt"
-	"slices"
 	"sync"
 
 	"purlin/compiler"
@@ -101,71 +100,6 @@ func (j *Job) Templates() *dbt.Context {
 	return j.templates
 }
 
-// call calls a macro. Relations, columns and lists of text may be passed as they are.
-func (j *Job) call(macro string, args ...any) (py.Value, error) {
-	for i, arg := range args {
-		args[i] = j.value(arg)
-	}
-	return j.Templates().Call(macro, py.Positional(args...))
-}
-
-func (j *Job) value(arg any) py.Value {
-	switch arg := arg.(type) {
-	case dialect.Relation:
-		return j.run.Project.Env.Relation(arg)
-	case []dialect.Column:
-		list := py.NewList()
-		for _, column := range arg {
-			list.Items = append(list.Items, j.run.Project.Env.Column(column))
-		}
-		return list
-	case []string:
-		return py.ListOf(arg)
-	}
-	return arg
-}
-
-// do calls a macro for what it does.
-func (j *Job) do(macro string, args ...any) error {
-	_, err := j.call(macro, args...)
-	return err
-}
-
-// text calls a macro for the SQL that it gives.
-func (j *Job) text(macro string, args ...any) (string, error) {
-	value, err := j.call(macro, args...)
-	return py.Str(value), err
-}
-
-// holds calls a macro that answers yes or no.
-func (j *Job) holds(macro string, args ...any) (bool, error) {
-	value, err := j.call(macro, args...)
-	return py.Truth(value), err
-}
-
-// query runs the SELECT that a macro gives.
-func (j *Job) query(macro string, args ...any) (*dialect.Result, error) {
-	sql, err := j.text(macro, args...)
-	if err != nil {
-		return nil, err
-	}
-	return j.Query(sql)
-}
-
-// overridden reports whether a project or package has its own version of any of the macros.
-func (j *Job) overridden(macros ...string) bool {
-	return slices.ContainsFunc(macros, func(name string) bool {
-		macro, builtin := j.Templates().Dispatched(name)
-		return macro != nil && !builtin
-	})
-}
-
-// variable returns what a name means to the node's templates now.
-func (j *Job) variable(name string) py.Value {
-	value, _ := j.Templates().Lookup(name)
-	return value
-}
-
 // sql returns the node's query, ready to be wrapped. A package's materialization may have changed it.
 func (j *Job) sql() string {
 	return j.dialect.TrimEnd(py.Str(j.variable("sql")))
@@ -198,4 +132,14 @@ func (j *Job) keepSQL(sql string) error {
 
 func (j *Job) log(level event.Level, format string, args ...any) {
 	j.run.Emit(event.Message{Level: level, Text: fmt.Sprintf(format, args...), Node: j.node})
+}
+
+// runHeader runs a model's sql_header, without which its query may mean nothing.
+func (j *Job) runHeader(model *manifest.Node) error {
+	header := model.Config.Text("sql_header")
+	if header == "" {
+		return nil
+	}
+	_, err := j.Exec(header)
+	return err
 }

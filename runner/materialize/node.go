@@ -11,22 +11,22 @@ import (
 	"purlin/runner/event"
 )
 
-// Site returns the job as deploys use it.
-func (j *Job) Site() deploy.Conn {
+// DeployConn returns the job as deploys use it.
+func (j *Job) DeployConn() deploy.Conn {
 	return deploy.Conn{Session: j.Session, Macro: j.text, Catalog: j.Catalog}
 }
 
 // RunNode builds a compiled node file: its structure, its pre-hooks, its rows unless empty is set, and its post-hooks.
-func (j *Job) RunNode(site *deploy.Site, empty bool) error {
+func (j *Job) RunNode(deployment *deploy.Deployment, empty bool) error {
 	if note := j.node.Declared.Note; note != "" {
 		j.log(event.Info, "%s: %s", j.node.Name, note)
 	}
 	return j.withOwnSettings(func() error {
-		shape, change, err := j.restructure(site)
+		shape, change, err := j.restructure(deployment)
 		if err != nil {
 			return err
 		}
-		load := &nodeLoad{shape: shape, ledger: site.Ledger, contentsID: change.Record.ContentsID}
+		load := &nodeLoad{shape: shape, ledger: deployment.Ledger, contentsID: change.Record.ContentsID}
 		err = j.build(change.Object.Kind, func(t *target) error {
 			j.Templates().Store("main", &dbt.Response{Message: "OK"}, nil)
 			if t.replaced, load.table = change.Replaces, t.Relation; t.Kind == dialect.Table && !empty {
@@ -42,7 +42,7 @@ func (j *Job) RunNode(site *deploy.Site, empty bool) error {
 }
 
 // RenewView makes a node's view again, with its grants but without its hooks, if it is there and has a part that each run renews.
-func (j *Job) RenewView(site *deploy.Site) error {
+func (j *Job) RenewView(deployment *deploy.Deployment) error {
 	if _, exists, err := j.Relation(j.node.Relation); err != nil || !exists {
 		return err
 	}
@@ -50,7 +50,7 @@ func (j *Job) RenewView(site *deploy.Site) error {
 		return err
 	}
 	return j.withTags(func() error {
-		_, change, err := j.restructure(site)
+		_, change, err := j.restructure(deployment)
 		if err != nil {
 			return err
 		}
@@ -67,15 +67,13 @@ func (j *Job) furnishNew(change *deploy.Change) error {
 }
 
 func (j *Job) withOwnSettings(steps func() error) error {
-	return j.onOwnWarehouse(func() error { return j.tagged(func(*Job) error { return steps() }) })
+	return j.onOwnWarehouse(func() error { return j.withQueryTag(func(*Job) error { return steps() }) })
 }
 
 // restructure brings the node's object up to date. Where DDL is transactional, a load that fails undoes that too.
-func (j *Job) restructure(site *deploy.Site) (*nodeShape, *deploy.Change, error) {
-	if header := j.node.Config.Text("sql_header"); header != "" {
-		if _, err := j.Exec(header); err != nil {
-			return nil, nil, err
-		}
+func (j *Job) restructure(deployment *deploy.Deployment) (*nodeShape, *deploy.Change, error) {
+	if err := j.runHeader(j.node); err != nil {
+		return nil, nil, err
 	}
 	shape, err := j.nodeShape(j.Describe)
 	if err != nil {
@@ -85,22 +83,24 @@ func (j *Job) restructure(site *deploy.Site) (*nodeShape, *deploy.Change, error)
 	if err != nil {
 		return nil, nil, err
 	}
-	shape.Afresh = shape.Renewed != "" || refresh && j.node.Declared.KeepsRows() && site.Consent.Covers(j.node.Name, j.node.ID)
-	change, err := site.Node(j.Site(), &shape.Want)
+	shape.Afresh = shape.Renewed != "" || refresh && j.node.Declared.KeepsRows() && deployment.Consent.Covers(j.node.Name, j.node.ID)
+	change, err := deployment.Node(j.DeployConn(), &shape.Want)
 	if err != nil {
 		return nil, nil, err
 	}
 	return shape, change, inOrder(
 		func() error { return j.publishView(shape) },
-		func() error { return j.apply(site, change) },
-		func() error {
-			outside := slices.ContainsFunc(j.node.Config.Hooks("pre-hook"), func(h manifest.Hook) bool { return !h.Transaction })
-			if outside {
-				return j.Commit()
-			}
-			return nil
-		},
+		func() error { return j.apply(deployment, change) },
+		j.commitForEarlyHooks,
 	)
+}
+
+// commitForEarlyHooks ends the transaction if a pre-hook is to run outside any.
+func (j *Job) commitForEarlyHooks() error {
+	if slices.ContainsFunc(j.node.Config.Hooks("pre-hook"), func(h manifest.Hook) bool { return !h.Transaction }) {
+		return j.Commit()
+	}
+	return nil
 }
 
 // publishView does for a view what loading does for a table: it keeps the SQL, and audits the rows before anybody sees them.
@@ -115,8 +115,8 @@ func (j *Job) publishView(shape *nodeShape) error {
 }
 
 // apply carries out a change during a run, and says what it did to an object that was there.
-func (j *Job) apply(site *deploy.Site, change *deploy.Change) error {
-	if err := site.Apply(j.Site(), change); err != nil {
+func (j *Job) apply(deployment *deploy.Deployment, change *deploy.Change) error {
+	if err := deployment.Apply(j.DeployConn(), change); err != nil {
 		return err
 	}
 	for _, stage := range change.Stages {
@@ -128,24 +128,24 @@ func (j *Job) apply(site *deploy.Site, change *deploy.Change) error {
 }
 
 // Relocate moves the object of a SQL model, a seed or a snapshot to the node's name, if it has another.
-func (j *Job) Relocate(site *deploy.Site) error {
-	change, err := site.Model(j.Site(), j.node, j.contractConstraints)
+func (j *Job) Relocate(deployment *deploy.Deployment) error {
+	change, err := deployment.Model(j.DeployConn(), j.node, j.contractConstraints)
 	if err != nil || len(change.Stages) == 0 {
 		return err
 	}
-	if err := j.apply(site, change); err != nil {
+	if err := j.apply(deployment, change); err != nil {
 		return err
 	}
 	return j.furnishNew(change)
 }
 
 // Deploy carries out a planned change, and gives a new object its indexes and grants.
-func (j *Job) Deploy(site *deploy.Site, change *deploy.Change) error {
+func (j *Job) Deploy(deployment *deploy.Deployment, change *deploy.Change) error {
 	if j.node == nil || len(change.Stages) == 0 {
-		return site.Apply(j.Site(), change)
+		return deployment.Apply(j.DeployConn(), change)
 	}
 	return j.withOwnSettings(func() error {
-		if err := site.Apply(j.Site(), change); err != nil {
+		if err := deployment.Apply(j.DeployConn(), change); err != nil {
 			return err
 		}
 		return j.furnishNew(change)

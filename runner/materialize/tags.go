@@ -5,7 +5,6 @@ import (
 	"strings"
 	"sync"
 
-	"purlin/compiler/diag"
 	"purlin/compiler/dialect"
 	"purlin/compiler/manifest"
 	"purlin/compiler/py"
@@ -169,11 +168,7 @@ func (j *Job) setTags(relation dialect.Relation, assignments []tags.Assignment, 
 				"exists", present[j.dialect.NameKey(a.Column, true)],
 			))
 		}
-		script, err := j.text("dbt.get_set_tags_sql", j.dialect.AsStored(relation), list)
-		if err == nil {
-			_, err = j.Exec(script)
-		}
-		if err != nil {
+		if err := j.exec("dbt.get_set_tags_sql", j.dialect.AsStored(relation), list); err != nil {
 			return err
 		}
 	}
@@ -185,78 +180,4 @@ func (j *Job) warnOfUnmatched(node *manifest.Node, set *tags.Set) {
 	if names := set.Unmatched(); len(names) > 0 {
 		j.log(event.Warn, "%s has database_tags for columns that it does not have: %s", node.Name, strings.Join(names, ", "))
 	}
-}
-
-// applyMetaTags is apply_meta_as_tags for the node of one id.
-func (j *Job) applyMetaTags(args py.Args) (py.Value, error) {
-	var id string
-	if err := args.Unpack("apply_meta_tags", "unique_id", &id); err != nil {
-		return nil, err
-	}
-	node := j.run.Project.Manifest.Nodes[id]
-	if _, settled := j.run.tags.settled.Load(id); settled || node == nil || !isTaggable(node) || !tags.InMeta(node) {
-		return "", nil
-	}
-	relation, exists, err := j.Relation(node.Relation)
-	if err != nil || !exists {
-		return "", err
-	}
-	set := tags.NewSet(j.dialect)
-	if err := j.addMetaTags(set, node); err != nil {
-		return nil, err
-	}
-	if err := j.defineTags(relation, set.Tags()...); err != nil {
-		return nil, err
-	}
-	if _, err = j.mendTags(relation, set); err == nil && !j.run.tagsFromMeta() {
-		j.warnOfUnmatched(node, set)
-	}
-	return "", err
-}
-
-func isTaggable(node *manifest.Node) bool { return node.Kind.Refable() && !node.Ephemeral() }
-
-// applyDefaultTag is apply_cached_tag. The value from before the run has been carried over by now, if there was one.
-func (j *Job) applyDefaultTag(args py.Args) (py.Value, error) {
-	var given, value py.Value
-	var name string
-	if err := args.Unpack("apply_cached_tag", "this", &given, "tag_name", &name, "default_value", &value); err != nil {
-		return nil, err
-	}
-	relation, err := j.existing(given)
-	if err != nil {
-		return nil, err
-	}
-	home := j.tagHome(relation)
-	assignment, problem := tags.Assign(j.dialect, home, name, value)
-	if problem != nil {
-		return nil, problem
-	}
-	if err := j.defineTags(relation, assignment.Tag); err != nil {
-		return nil, err
-	}
-	held, err := j.heldTags(relation, home)
-	if err != nil || slices.ContainsFunc(held, func(a tags.Assignment) bool {
-		return a.Column == "" && j.dialect.Key(a.Tag) == j.dialect.Key(assignment.Tag)
-	}) {
-		return "", err
-	}
-	return "", j.setTags(relation, []tags.Assignment{assignment}, nil)
-}
-
-// existing returns the relation that a template names, with its kind.
-func (j *Job) existing(given py.Value) (dialect.Relation, error) {
-	named, err := asRelation(given)
-	if err != nil {
-		return named, err
-	}
-	if found, exists, err := j.Relation(named); exists || err != nil {
-		return found, err
-	}
-	// A materialization that is written in Jinja tells the cache of its relation only after its hooks.
-	columns, err := j.Columns(named)
-	if err == nil && len(columns) == 0 {
-		err = diag.Errorf(diag.Position{}, "there is no relation %s to tag", j.dialect.Render(named)).WithHint("call apply_cached_tag in a post-hook")
-	}
-	return named.WithKind(dialect.Table), err
 }

@@ -46,7 +46,7 @@ func (j *Job) withTags(steps func() error) error {
 // newTagGuard returns nil for a node that has no tags to keep.
 func (j *Job) newTagGuard() (*tagGuard, error) {
 	fromMeta, cached := tags.InMeta(j.node) && j.run.tagsFromMeta(), j.usesCachedTag()
-	if !isTaggable(j.node) || !fromMeta && !cached {
+	if !j.node.HasObject() || !fromMeta && !cached {
 		return nil, nil
 	}
 	g := &tagGuard{Job: j, set: tags.NewSet(j.dialect), tagged: map[dialect.Key]bool{}}

@@ -3,64 +3,10 @@ package session
 import (
 	"cmp"
 	"slices"
-	"sync"
 
 	"purlin/compiler/dialect"
 	"purlin/runner/warehouse"
 )
-
-// catalog remembers which schemas and relations exist, so that a run lists each schema once.
-type catalog struct {
-	mu       sync.Mutex
-	listings map[dialect.Key]*listing
-}
-
-// listing holds the relations of a schema, or the schemas of a database.
-type listing struct {
-	mu     sync.Mutex
-	listed bool
-	// entries has nil for what was dropped: a listing that is read later may still show it.
-	entries map[dialect.Key]*dialect.Relation
-}
-
-// change says that a relation or schema now exists, or no longer does.
-type change struct {
-	key      dialect.Key
-	relation *dialect.Relation
-}
-
-// container returns the key of the schema that holds a relation, or of the database that holds a schema.
-func container(key dialect.Key) dialect.Key {
-	if key.Identifier != "" {
-		return dialect.Key{Database: key.Database, Schema: key.Schema}
-	}
-	return dialect.Key{Database: key.Database}
-}
-
-// lock returns the listing of a container, which the caller must unlock.
-func (c *catalog) lock(key dialect.Key) *listing {
-	c.mu.Lock()
-	l := c.listings[key]
-	if l == nil {
-		l = &listing{entries: map[dialect.Key]*dialect.Relation{}}
-		c.listings[key] = l
-	}
-	c.mu.Unlock()
-	l.mu.Lock()
-	return l
-}
-
-func (c *catalog) apply(ch change) {
-	l := c.lock(container(ch.key))
-	l.entries[ch.key] = ch.relation
-	l.mu.Unlock()
-	if ch.key.Identifier == "" && ch.relation == nil {
-		l = c.lock(ch.key)
-		clear(l.entries)
-		l.listed = false
-		l.mu.Unlock()
-	}
-}
 
 // read shows use the contents of a schema or database, which it lists first if nobody has.
 func (s *Session) read(within dialect.Relation, use func(map[dialect.Key]*dialect.Relation)) error {
@@ -75,17 +21,6 @@ func (s *Session) read(within dialect.Relation, use func(map[dialect.Key]*dialec
 	}
 	use(l.entries)
 	return nil
-}
-
-// fill takes what the warehouse has listed, except where this run knows better.
-func (l *listing) fill(d *dialect.Dialect, found []dialect.Relation) {
-	for i, relation := range found {
-		key := d.Key(relation)
-		if _, changed := l.entries[key]; !changed {
-			l.entries[key] = &found[i]
-		}
-	}
-	l.listed = true
 }
 
 // ListAhead lists schemas a database at a time, where that costs no more than listing one of them.
@@ -226,4 +161,32 @@ func (s *Session) note(ch change) {
 // RelationsNow lists a schema as it is, with what templates made there in plain SQL.
 func (s *Session) RelationsNow(schema dialect.Relation) ([]dialect.Relation, error) {
 	return s.list(s.qualified(schema.InSchema()))
+}
+
+// Relist asks anew for the relations whose names start with prefix's, and returns them. The catalog
+// then has what it found of one relation among them, which no other worker may be changing.
+func (s *Session) Relist(prefix, relation dialect.Relation) ([]dialect.Relation, error) {
+	conn, err := s.Shared()
+	if conn == nil {
+		return nil, err
+	}
+	listed, err := conn.RelationsLike(s.ctx, s.qualified(prefix))
+	if err != nil {
+		return nil, err
+	}
+	now := change{key: s.pool.dialect.Key(s.qualified(relation))}
+	for i := range listed {
+		if s.pool.dialect.Key(listed[i]) == now.key {
+			now.relation = &listed[i]
+		}
+	}
+	s.pool.catalog.apply(now)
+	return listed, nil
+}
+
+// ForgetCatalog has every schema listed anew, after a wait in which another process may have changed them.
+func (p *Pool) ForgetCatalog() {
+	p.catalog.mu.Lock()
+	defer p.catalog.mu.Unlock()
+	clear(p.catalog.listings)
 }

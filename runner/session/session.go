@@ -156,3 +156,16 @@ func (s *Session) Load(table dialect.Relation, columns []dialect.Column, rows it
 	}
 	return conn.Load(s.ctx, table, columns, rows)
 }
+
+// CommentWith has the session's statements carry what comment returns. It is called only if they can, on connecting.
+func (s *Session) CommentWith(comment func() (string, error)) { s.comment = comment }
+
+func (s *Session) setComment() error {
+	conn, ok := s.conn.(warehouse.Commenter)
+	if !ok || s.comment == nil {
+		return nil
+	}
+	text, err := s.comment()
+	conn.SetComment(text)
+	return err
+}

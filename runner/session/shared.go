@@ -3,7 +3,6 @@ package session
 import (
 	"context"
 
-	"purlin/compiler/dialect"
 	"purlin/runner/warehouse"
 )
 
@@ -47,32 +46,4 @@ func (s *Session) passGuard(conn warehouse.Conn) error {
 		return nil
 	}
 	return guard(s.ctx, shared)
-}
-
-// Relist asks anew for the relations whose names start with prefix's, and returns them. The catalog
-// then has what it found of one relation among them, which no other worker may be changing.
-func (s *Session) Relist(prefix, relation dialect.Relation) ([]dialect.Relation, error) {
-	conn, err := s.Shared()
-	if conn == nil {
-		return nil, err
-	}
-	listed, err := conn.RelationsLike(s.ctx, s.qualified(prefix))
-	if err != nil {
-		return nil, err
-	}
-	now := change{key: s.pool.dialect.Key(s.qualified(relation))}
-	for i := range listed {
-		if s.pool.dialect.Key(listed[i]) == now.key {
-			now.relation = &listed[i]
-		}
-	}
-	s.pool.catalog.apply(now)
-	return listed, nil
-}
-
-// ForgetCatalog has every schema listed anew, after a wait in which another process may have changed them.
-func (p *Pool) ForgetCatalog() {
-	p.catalog.mu.Lock()
-	defer p.catalog.mu.Unlock()
-	clear(p.catalog.listings)
 }

@@ -117,3 +117,6 @@ func (s *Session) transactionControl(statement string) func() error {
 	}
 	return nil
 }
+
+// BeforeCommit has each later transaction end with steps, or be undone if they fail.
+func (s *Session) BeforeCommit(steps func() error) { s.beforeCommit = append(s.beforeCommit, steps) }

@@ -42,6 +42,9 @@ type Checked interface {
 	Check(ctx context.Context) error
 }
 
+// Commenter is a Conn that can send a comment with each statement.
+type Commenter interface{ SetComment(text string) }
+
 // Surveyor is a Conn to a warehouse that reads a whole database to list any one schema.
 type Surveyor interface {
 	// AllRelations is Relations for every schema in the database of a relation.
@@ -57,24 +60,3 @@ type Shared interface {
 	// RelationsLike is Relations for the names that start with a relation's. It may give others too.
 	RelationsLike(ctx context.Context, prefix dialect.Relation) ([]dialect.Relation, error)
 }
-
-// Error is a statement that the warehouse refused.
-type Error struct {
-	// Message leaves out the warehouse's own excerpt of the statement.
-	Message string
-	// Line is the line of the script that the warehouse points at, or 0.
-	Line    int
-	QueryID string
-	// Transient marks a failure that is known to be passing and to have changed nothing.
-	Transient bool
-	// NameTaken marks a CREATE that failed because the object exists. Only a Shared warehouse tells.
-	NameTaken bool
-	Cause     error
-}
-
-func (e *Error) Error() string { return e.Message }
-
-// StatementLine lets the compiler place a refusal without knowing this package.
-func (e *Error) StatementLine() int { return e.Line }
-
-func (e *Error) Unwrap() error { return e.Cause }

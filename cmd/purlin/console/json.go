@@ -6,6 +6,7 @@ import (
 
 	"purlin/compiler/manifest"
 	"purlin/compiler/py"
+	"purlin/runner/artifact"
 	"purlin/runner/event"
 )
 
@@ -129,15 +130,10 @@ func failures(r *event.Result) int64 {
 }
 
 func runResult(r *event.Result) *py.Dict {
-	timing := py.NewList()
-	for _, phase := range r.Timing {
-		timing.Items = append(timing.Items, py.DictOf(
-			"name", phase.Name, "started_at", manifest.Timestamp(phase.Start), "completed_at", manifest.Timestamp(phase.End)))
-	}
 	response := py.DictOf("_message", r.Response.Message, "code", r.Response.Code, "query_id", r.Response.QueryID)
 	if rows := r.Response.RowsAffected; rows != nil {
 		response.Set("rows_affected", *rows)
 	}
-	return py.DictOf("status", string(r.Status), "message", r.Message, "timing_info", timing, "thread", r.Thread,
+	return py.DictOf("status", string(r.Status), "message", r.Message, "timing_info", artifact.Timing(r), "thread", r.Thread,
 		"execution_time", r.Elapsed.Seconds(), "adapter_response", response, "num_failures", failures(r))
 }

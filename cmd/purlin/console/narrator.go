@@ -7,6 +7,7 @@ import (
 	"strings"
 	"time"
 
+	"purlin/compiler/diag"
 	"purlin/compiler/manifest"
 	"purlin/compiler/py"
 	"purlin/runner/event"
@@ -77,7 +78,7 @@ func (n *narrator) runStarted(s event.RunStarted, emit func(entry)) {
 	}
 	emit(entry{
 		level: n.routine, name: "ConcurrencyLine",
-		text: fmt.Sprintf("Running %s on target '%s' with %s", counted(s.Total, "node"), s.Target, counted(s.Threads, "thread")),
+		text: fmt.Sprintf("Running %s on target '%s' with %s", diag.Counted(s.Total, "node"), s.Target, diag.Counted(s.Threads, "thread")),
 		data: func() *py.Dict {
 			return py.DictOf("num_threads", int64(s.Threads), "target_name", s.Target, "node_count", int64(s.Total))
 		},
@@ -148,16 +149,6 @@ func outcome(r *event.Result) string {
 }
 
 func seconds(d time.Duration) string { return fmt.Sprintf("%.2fs", d.Seconds()) }
-
-func counted(n int, noun string) string {
-	if n == 1 {
-		return "1 " + noun
-	}
-	if stem, ok := strings.CutSuffix(noun, "y"); ok {
-		noun = stem + "ie"
-	}
-	return fmt.Sprintf("%d %ss", n, noun)
-}
 
 func completion(success bool) entry {
 	text := "The command failed"

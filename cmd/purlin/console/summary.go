@@ -7,6 +7,7 @@ import (
 	"slices"
 	"strings"
 
+	"purlin/compiler/diag"
 	"purlin/compiler/manifest"
 	"purlin/compiler/py"
 	"purlin/runner/event"
@@ -86,7 +87,7 @@ func explain(r *event.Result, level event.Level, word, headingName, detailName s
 func kindsIn(results []*event.Result) string {
 	counts := map[string]int{}
 	for _, r := range results {
-		noun := strings.ReplaceAll(string(r.Node.Kind), "_", " ")
+		noun := r.Node.Kind.Noun()
 		if r.Node.Kind == manifest.Operation {
 			noun = "hook"
 		}
@@ -94,7 +95,7 @@ func kindsIn(results []*event.Result) string {
 	}
 	var parts []string
 	for _, noun := range slices.Sorted(maps.Keys(counts)) {
-		parts = append(parts, counted(counts[noun], noun))
+		parts = append(parts, diag.Counted(counts[noun], noun))
 	}
 	return cmp.Or(strings.Join(parts, ", "), "nothing")
 }

@@ -5,7 +5,6 @@ import (
 
 	"github.com/fatih/color"
 
-	"purlin/runner/deploy"
 	"purlin/runner/event"
 )
 
@@ -35,7 +34,7 @@ func (l *look) appendEntry(b []byte, e *entry) []byte {
 	case nodeEnd:
 		text = l.ofStatus(e.result.Status).Sprintf("%7s", statusWord(e.result)) + " " + e.label + l.faint.Sprint(outcome(e.result))
 	case output:
-		if e.name == deploy.PlanEvent {
+		if e.name == event.PlanOutput {
 			text = l.ofPlan(text)
 		}
 	case heading:

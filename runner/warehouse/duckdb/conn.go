@@ -92,7 +92,7 @@ func (c *conn) checkScript(script string, statements int) error {
 
 func (c *conn) runStatement(ctx context.Context, statement dialect.Statement, fetch fetcher) (*dialect.Result, *warehouse.Error) {
 	if ctx.Err() != nil {
-		return nil, cancelled(ctx)
+		return nil, warehouse.Cancelled(ctx)
 	}
 	keyword := dialect.DuckDB.Keyword(statement.SQL)
 	commits := keyword == "commit" || keyword == "end"
@@ -112,7 +112,7 @@ func (c *conn) runStatement(ctx context.Context, statement dialect.Statement, fe
 		}
 		c.stumbled = c.inTransaction
 		if ctx.Err() != nil {
-			failure = cancelled(ctx)
+			failure = warehouse.Cancelled(ctx)
 		}
 		return nil, failure
 	}

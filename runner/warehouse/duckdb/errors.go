@@ -1,7 +1,6 @@
 package duckdb
 
 import (
-	"context"
 	"strconv"
 	"strings"
 
@@ -33,8 +32,4 @@ func cutExcerpt(message string) (rest string, line int) {
 		return message, 0
 	}
 	return strings.TrimSpace(message[:at]), line
-}
-
-func cancelled(ctx context.Context) *warehouse.Error {
-	return &warehouse.Error{Message: "the statement was cancelled", Cause: ctx.Err()}
 }

@@ -11,6 +11,7 @@ import (
 	"github.com/duckdb/duckdb-go/v2/mapping"
 
 	"purlin/compiler/dialect"
+	"purlin/runner/warehouse"
 )
 
 // Load is all or nothing: outside a transaction it makes its own.
@@ -136,7 +137,7 @@ func (a *appender) send(ctx context.Context, flush bool) error {
 	}
 	switch {
 	case ctx.Err() != nil:
-		return cancelled(ctx)
+		return warehouse.Cancelled(ctx)
 	case state == mapping.StateError:
 		return a.failure()
 	}

@@ -43,21 +43,20 @@ func (db *database) openWhenFree(ctx context.Context) error {
 	}
 }
 
-// lockIn says who holds which file, if err is DuckDB's refusal of a locked one. Windows words it differently.
+// lockIn says who holds which file, if err is DuckDB's refusal of a locked one.
 func lockIn(err error) (held string, locked bool) {
 	if err == nil {
 		return "", false
 	}
 	message := err.Error()
-	refused := strings.Contains(message, "Could not set lock on file") || strings.Contains(message, "File is already open in")
-	if !refused || strings.Contains(message, "not supported") {
+	if !strings.Contains(message, "Could not set lock on file") || strings.Contains(message, "not supported") {
 		return "", false
 	}
 	file, holder := "the database", "another process"
 	if found := regexp.MustCompile(`file "(.+?)":`).FindStringSubmatch(message); found != nil {
 		file = found[1]
 	}
-	if found := regexp.MustCompile(`(?:held|open) in\s+(?:(.+?) \()?PID ([1-9]\d*)`).FindStringSubmatch(message); found != nil {
+	if found := regexp.MustCompile(`held in\s+(?:(.+?) \()?PID ([1-9]\d*)`).FindStringSubmatch(message); found != nil {
 		holder = fmt.Sprintf("%s (pid %s)", cmp.Or(found[1], holder), found[2])
 	}
 	return file + " is in use by " + holder, true

@@ -31,7 +31,7 @@ func (c *conn) runRecognizing(ctx context.Context, statement dialect.Statement, 
 	failure, refused := errors.AsType[*warehouse.Error](err)
 	switch {
 	case ctx.Err() != nil:
-		failure = cancelled(ctx)
+		failure = warehouse.Cancelled(ctx)
 	case !refused:
 		failure = &warehouse.Error{Message: err.Error(), Cause: err}
 	case failure.Line > 0:

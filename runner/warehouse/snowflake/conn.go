@@ -8,6 +8,7 @@ import (
 	"github.com/snowflakedb/gosnowflake/v2"
 
 	"purlin/compiler/dialect"
+	"purlin/runner/warehouse"
 )
 
 type conn struct {
@@ -76,7 +77,7 @@ func (c *conn) run(ctx context.Context, script string, sendLast sender) (*dialec
 // runStatement never repeats a statement: the driver does so where Snowflake can tell that it is a repeat.
 func (c *conn) runStatement(ctx context.Context, statement dialect.Statement, first bool, send sender) (*dialect.Result, error) {
 	if ctx.Err() != nil {
-		return nil, cancelled(ctx)
+		return nil, warehouse.Cancelled(ctx)
 	}
 	if c.session == nil {
 		var err error
@@ -91,7 +92,7 @@ func (c *conn) runStatement(ctx context.Context, statement dialect.Statement, fi
 		return result, nil
 	}
 	if ctx.Err() != nil {
-		return nil, cancelled(ctx)
+		return nil, warehouse.Cancelled(ctx)
 	}
 	failure := newError(err, statement.Line-linesBefore)
 	failure.Transient = failure.Transient && first && !c.inTransaction

@@ -1,7 +1,6 @@
 package snowflake
 
 import (
-	"context"
 	"errors"
 	"fmt"
 	"regexp"
@@ -85,8 +84,4 @@ func sessionEnded(err error) bool {
 
 func isMissing(err error) bool {
 	return hasNumber(err, missingObject) || hasNumber(err, missingContainer)
-}
-
-func cancelled(ctx context.Context) *warehouse.Error {
-	return &warehouse.Error{Message: "the statement was cancelled", Cause: ctx.Err()}
 }

@@ -35,17 +35,17 @@ type preview struct {
 }
 
 // Forecast binds the node to the columns that its inputs will have, and works out its change.
-func (j *Job) Forecast(site *deploy.Site, inputs deploy.Outlooks) (*Forecast, error) {
+func (j *Job) Forecast(deployment *deploy.Deployment, inputs deploy.Outlooks) (*Forecast, error) {
 	p := &preview{Job: j, inputs: inputs}
 	f := &Forecast{Outlook: &deploy.Outlook{Object: j.node.Relation}}
 	j.templates = j.run.Project.Env.Run(j.ctx, j.node, p, j.options)
 	var err error
 	if j.node.Declared == nil && !j.node.Ephemeral() {
-		if f.Change, err = site.Model(j.Site(), j.node, j.contractConstraints); err != nil {
+		if f.Change, err = deployment.Model(j.DeployConn(), j.node, j.contractConstraints); err != nil {
 			return nil, err
 		}
 	}
-	if err := p.bind(site, f); err != nil {
+	if err := p.bind(deployment, f); err != nil {
 		if f.Unchecked = p.excuse(err); f.Unchecked == "" {
 			return nil, err
 		}
@@ -109,7 +109,7 @@ func (p *preview) stored(change *deploy.Change) ([]dialect.Column, error) {
 	return p.Job.Columns(object)
 }
 
-func (p *preview) bind(site *deploy.Site, f *Forecast) error {
+func (p *preview) bind(deployment *deploy.Deployment, f *Forecast) error {
 	if i := slices.IndexFunc(p.inputs, func(o *deploy.Outlook) bool { return o.Unknown }); i >= 0 {
 		return unchecked(fmt.Sprintf("the columns of %s are not known yet", p.inputs[i].Object.Identifier))
 	}
@@ -125,12 +125,12 @@ func (p *preview) bind(site *deploy.Site, f *Forecast) error {
 		p.templates.Set("sql", compiled.Code)
 	}
 	if p.node.Declared != nil {
-		return p.bindDeclared(site, f)
+		return p.bindDeclared(deployment, f)
 	}
-	return p.bindModel(site, f)
+	return p.bindModel(deployment, f)
 }
 
-func (p *preview) bindDeclared(site *deploy.Site, f *Forecast) error {
+func (p *preview) bindDeclared(deployment *deploy.Deployment, f *Forecast) error {
 	// A parent that was deployed but never run says nothing about the columns that its rows will give.
 	if p.foundNothing && len(p.inputs) > 0 {
 		return unchecked(needsData)
@@ -141,7 +141,7 @@ func (p *preview) bindDeclared(site *deploy.Site, f *Forecast) error {
 	}
 	// From here on, no error is for want of data.
 	p.refused, p.foundNothing = false, false
-	if f.Change, err = site.Node(p.Site(), &shape.Want); err != nil {
+	if f.Change, err = deployment.Node(p.DeployConn(), &shape.Want); err != nil {
 		return err
 	}
 	isView := shape.Object.Kind == dialect.View
@@ -158,9 +158,9 @@ func (p *preview) bindDeclared(site *deploy.Site, f *Forecast) error {
 	return nil
 }
 
-func (p *preview) bindModel(site *deploy.Site, f *Forecast) error {
+func (p *preview) bindModel(deployment *deploy.Deployment, f *Forecast) error {
 	wanted, err := p.modelColumns()
-	if err != nil && site.HasOwnMaterialization(p.node) {
+	if err != nil && deployment.HasOwnMaterialization(p.node) {
 		return unchecked("its materialization is the project's own")
 	}
 	if err != nil || p.node.Ephemeral() {
@@ -171,10 +171,10 @@ func (p *preview) bindModel(site *deploy.Site, f *Forecast) error {
 		return err
 	}
 	if len(stored) > 0 {
-		wanted = p.afterRun(site, stored, wanted)
+		wanted = p.afterRun(deployment, stored, wanted)
 	}
 	f.Outlook = f.Change.Outlook(stored)
-	f.Outlook.Unsure = site.HasOwnMaterialization(p.node) && len(stored) == 0
+	f.Outlook.Unsure = deployment.HasOwnMaterialization(p.node) && len(stored) == 0
 	if !columns.Compare(p.dialect, stored, wanted).IsEmpty() {
 		f.Outlook.Columns, f.Outlook.Rows, f.Outlook.WaitsFor = wanted, "", p.node.Name
 	}
@@ -207,13 +207,13 @@ func (p *preview) modelColumns() ([]dialect.Column, error) {
 }
 
 // afterRun returns the columns that a stored object has once its materialization has seen those of its query.
-func (p *preview) afterRun(site *deploy.Site, stored, given []dialect.Column) []dialect.Column {
+func (p *preview) afterRun(deployment *deploy.Deployment, stored, given []dialect.Column) []dialect.Column {
 	policy := p.node.Config.Text("on_schema_change")
 	incremental := p.node.Config.Materialized() == "incremental"
 	switch {
 	case p.node.Kind == manifest.Snapshot || incremental && policy == appendColumns:
 		return slices.Concat(stored, columns.Compare(p.dialect, stored, given).Added)
-	case incremental && policy != syncColumns, p.foundNothing, site.HasOwnMaterialization(p.node):
+	case incremental && policy != syncColumns, p.foundNothing, deployment.HasOwnMaterialization(p.node):
 		return stored
 	}
 	return given

@@ -8,7 +8,6 @@ import (
 	"slices"
 	"sync"
 
-	"purlin/compiler/dbt"
 	"purlin/compiler/diag"
 	"purlin/compiler/manifest"
 	"purlin/dag"
@@ -47,7 +46,7 @@ func (in *invocation) forecast(ctx context.Context, nodes []*manifest.Node) (*de
 		// Binding is this process's own work, and one statement keeps only one core busy.
 		workers = max(workers, runtime.GOMAXPROCS(0))
 	}
-	in.inOrder(ctx, workers, related, f.visit)
+	in.eachAfterParents(ctx, workers, related, f.visit)
 	if err := cmp.Or(ctx.Err(), f.problems.Err()); err != nil {
 		return nil, err
 	}
@@ -65,8 +64,8 @@ func (in *invocation) forecast(ctx context.Context, nodes []*manifest.Node) (*de
 	return plan, nil
 }
 
-// inOrder gives each node a worker, once its parents have had theirs. It passes over those below one for which work returns false.
-func (in *invocation) inOrder(ctx context.Context, workers int, nodes []*manifest.Node, work func(worker int, node *manifest.Node) bool) {
+// eachAfterParents gives each node a worker, once its parents have had theirs. It passes over those below one for which work returns false.
+func (in *invocation) eachAfterParents(ctx context.Context, workers int, nodes []*manifest.Node, work func(worker int, node *manifest.Node) bool) {
 	schedule.New(in.project.Manifest.Nodes, in.project.Graph, nodes, false).Run(ctx, workers, schedule.Work{
 		Run:  work,
 		Skip: func(_, _ *manifest.Node) {},
@@ -102,7 +101,7 @@ func (f *forecaster) inputs(node *manifest.Node) deploy.Outlooks {
 }
 
 func (f *forecaster) visit(worker int, node *manifest.Node) bool {
-	job := f.jobs.Job(f.ctx, f.pool.Session(f.ctx, worker, node), node, dbt.RunOptions{ThreadID: "main"})
+	job := f.jobOn(f.ctx, worker, node)
 	forecast, err := f.bind(job, node)
 	if err = job.Finish(err); err != nil {
 		f.problems.Add(locate(err, node))
@@ -122,7 +121,7 @@ func (f *forecaster) bind(job *materialize.Job, node *manifest.Node) (*materiali
 			return nil, err
 		}
 	}
-	forecast, err := job.Forecast(f.site, inputs)
+	forecast, err := job.Forecast(f.deployment, inputs)
 	switch {
 	case err != nil && (selected || affected):
 		return nil, err

@@ -13,9 +13,6 @@ func (s *Session) Intercept(handle func(statement string, send Send) (*dialect.R
 	s.intercept = handle
 }
 
-// BeforeCommit has each later transaction end with steps, or be undone if they fail.
-func (s *Session) BeforeCommit(steps func() error) { s.beforeCommit = append(s.beforeCommit, steps) }
-
 func (s *Session) sendIntercepted(statement string, how dbt.Execution) (*dialect.Result, error) {
 	if s.intercept == nil {
 		return s.send(statement, how)

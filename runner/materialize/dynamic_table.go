@@ -28,11 +28,7 @@ func (j *Job) dynamicTable() error {
 		if err != nil {
 			return err
 		}
-		refresh, err := j.text("dbt.get_refresh_dynamic_table_sql", t.Relation)
-		if err == nil && refresh != "" {
-			_, err = j.Exec(refresh)
-		}
-		return err
+		return j.exec("dbt.get_refresh_dynamic_table_sql", t.Relation)
 	})
 }
 

@@ -104,7 +104,7 @@ func (in *invocation) describeTarget(target *project.Target) {
 
 // tryConnection also asks for what a login lets pass: a database that is not there, or a warehouse that cannot be used.
 func (in *invocation) tryConnection(ctx context.Context, root *project.Workspace) (err error) {
-	opened, err := in.openWarehouseOf(root)
+	opened, err := in.openWarehouse(root)
 	if err != nil {
 		return err
 	}

@@ -1,8 +1,10 @@
 package runner
 
 import (
+	"purlin/compiler/diag"
 	"purlin/compiler/manifest"
 	"purlin/compiler/nodetype"
+	"purlin/compiler/selection"
 	"purlin/runner/event"
 )
 
@@ -35,4 +37,24 @@ func (in *invocation) printNodeTypes() error {
 		in.emit(event.Output{Text: name})
 	}
 	return nil
+}
+
+func (in *invocation) list() error {
+	nodes, err := in.selected(selection.ListedKinds()...)
+	if err != nil {
+		return err
+	}
+	lines, err := selection.Listing(nodes, in.options.Output, in.options.OutputKeys)
+	if err != nil {
+		return err
+	}
+	if len(lines) == 0 {
+		if err := in.warn(diag.Errorf(diag.Position{}, "No nodes are selected").Named("NoNodesSelected")); err != nil {
+			return err
+		}
+	}
+	for _, line := range lines {
+		in.emit(event.Output{Name: "PrintEvent", Text: line})
+	}
+	return in.writeManifest()
 }

@@ -3,65 +3,11 @@ package materialize
 import (
 	"time"
 
-	"purlin/compiler/dbt"
 	"purlin/compiler/diag"
-	"purlin/compiler/dialect"
 	"purlin/compiler/jinja"
-	"purlin/compiler/manifest"
 	"purlin/compiler/py"
 	"purlin/runner/event"
 )
-
-// IsIncremental reports whether the node adds to a table that is there.
-func (j *Job) IsIncremental() (bool, error) { return j.holds("is_incremental") }
-
-// Preview returns the first rows of the compiled node, or all of them if limit is negative.
-func (j *Job) Preview(limit int) (*dialect.Result, error) {
-	if j.node.Kind == manifest.Seed {
-		file, err := j.Seed()
-		if err != nil {
-			return nil, err
-		}
-		rows, err := file.Result()
-		if err == nil && limit >= 0 {
-			rows.Rows = rows.Rows[:min(limit, len(rows.Rows))]
-		}
-		return rows, err
-	}
-	// The query may have a limit of its own, or be a statement such as DESCRIBE.
-	query, header := j.sql(), j.node.Config.Value("sql_header")
-	var most py.Value
-	if keyword := j.dialect.Keyword(query); limit >= 0 && (keyword == "select" || keyword == "with") && j.overridden("get_show_sql", "get_limit_sql") {
-		most = int64(limit)
-	}
-	query, err := j.text("get_show_sql", query, header, most)
-	if err != nil {
-		return nil, err
-	}
-	return j.Execute(query, dbt.Execution{Fetch: true, Limit: limit})
-}
-
-// Catalog returns the rows of get_catalog_sql for some schemas of one database, as text.
-func (j *Job) Catalog(schemas []dialect.Relation) ([][]string, error) {
-	names := make([]string, len(schemas))
-	for i, schema := range schemas {
-		names[i] = j.dialect.Key(schema).Schema
-	}
-	result, err := j.query("dbt.get_catalog_sql", j.dialect.Key(schemas[0]).Database, names)
-	if err != nil {
-		return nil, err
-	}
-	rows := make([][]string, len(result.Rows))
-	for i, row := range result.Rows {
-		rows[i] = make([]string, len(row))
-		for k, cell := range row {
-			if cell != nil {
-				rows[i][k] = py.Str(cell)
-			}
-		}
-	}
-	return rows, nil
-}
 
 // Freshness asks when the newest row of a source was loaded.
 func (j *Job) Freshness() (*event.Freshness, error) {

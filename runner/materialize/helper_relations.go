@@ -1,13 +1,11 @@
 package materialize
 
 import (
-	"errors"
 	"fmt"
 	"hash/crc32"
 	"slices"
 	"strings"
 
-	"purlin/compiler/dbt"
 	"purlin/compiler/dialect"
 	"purlin/runner/event"
 )
@@ -56,13 +54,9 @@ func (j *Job) aside(relation dialect.Relation, role string) (dialect.Relation, e
 
 // stage runs a query into a temporary table.
 func (j *Job) stage(query string) (dialect.Relation, error) {
-	named, err := j.call("make_temp_relation", stem(j.node.Relation).WithKind(dialect.Table), j.helperSuffix(scratch))
+	staged, err := j.relationFrom("make_temp_relation", stem(j.node.Relation).WithKind(dialect.Table), j.helperSuffix(scratch))
 	if err != nil {
-		return dialect.Relation{}, err
-	}
-	staged, ok := dbt.AsRelation(named)
-	if !ok {
-		return staged, errors.New("make_temp_relation must return a relation")
+		return staged, err
 	}
 	create, err := j.text("get_create_table_as_sql", true, staged, query)
 	if err != nil {

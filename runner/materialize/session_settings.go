@@ -20,8 +20,8 @@ func (j *Job) onOwnWarehouse(steps func() error) error {
 	return j.withSetting("dbt.use_node_warehouse", "dbt.restore_warehouse", build)
 }
 
-// tagged runs a built-in materialization under the node's query tag.
-func (j *Job) tagged(build func(*Job) error) error {
+// withQueryTag runs a built-in materialization under the node's query tag.
+func (j *Job) withQueryTag(build func(*Job) error) error {
 	if !j.setsQueryTag() {
 		return build(j)
 	}
@@ -32,8 +32,8 @@ func (j *Job) tagged(build func(*Job) error) error {
 	return j.withSetting("set_query_tag", restore, func() error { return build(j) })
 }
 
-// selfTagged runs a materialization that is written in Jinja, and so takes its tag off only if it gets to its end.
-func (j *Job) selfTagged(materialization py.Callable) error {
+// customWithQueryTag runs a materialization that is written in Jinja, and so takes its tag off only if it gets to its end.
+func (j *Job) customWithQueryTag(materialization py.Callable) error {
 	err := j.custom(materialization)
 	if err != nil && j.setsQueryTag() {
 		j.Discard()

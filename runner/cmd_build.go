@@ -2,8 +2,6 @@ package runner
 
 import (
 	"context"
-	"fmt"
-	"strings"
 
 	"purlin/compiler/dbt"
 	"purlin/compiler/diag"
@@ -55,17 +53,12 @@ func (r *run) prepare(ctx context.Context) error {
 	return job.Finish(nil)
 }
 
-// mainJob works for no node, on the first worker's connection.
-func (in *invocation) mainJob(ctx context.Context) *materialize.Job {
-	return in.jobs.Job(ctx, in.pool.Session(ctx, 1, nil), nil, dbt.RunOptions{ThreadID: "main"})
-}
-
 func (in *invocation) hasRelation(node *manifest.Node) bool {
 	if node.Kind == manifest.Test {
 		stores, configured := node.Config.Value("store_failures").(bool)
 		return stores || !configured && in.options.StoreFailures
 	}
-	return node.Kind.Refable() && !node.Ephemeral()
+	return node.HasObject()
 }
 
 func (a *attempt) buildNode() error {
@@ -105,7 +98,7 @@ func (a *attempt) materialize(job *materialize.Job) error {
 	})
 	build := job.Materialize
 	if a.node.Declared != nil {
-		build = func() error { return job.RunNode(a.site, a.options.Empty) }
+		build = func() error { return job.RunNode(a.deployment, a.options.Empty) }
 	}
 	if err := build(); err != nil {
 		return err
@@ -137,72 +130,4 @@ func (a *attempt) respond(job *materialize.Job) {
 	if rows, counted := py.AsInt(response.RowsAffected); counted {
 		a.result.Response.RowsAffected = &rows
 	}
-}
-
-func (a *attempt) dataTest(job *materialize.Job) error {
-	if err := a.materialize(job); err != nil {
-		return err
-	}
-	verdict, err := job.Verdict()
-	if err == nil {
-		a.judge(a.result, verdict)
-	}
-	return err
-}
-
-// judge gives a test its status, by its severity and thresholds.
-func (in *invocation) judge(result *event.Result, verdict materialize.Verdict) {
-	config := result.Node.Config
-	threshold := config.Text("warn_if")
-	switch {
-	case verdict.ShouldError && strings.EqualFold(config.Text("severity"), "error"):
-		result.Status, threshold = event.Failed, config.Text("error_if")
-	case verdict.ShouldWarn && in.isError("LogTestResult"):
-		result.Status = event.Failed
-	case verdict.ShouldWarn:
-		result.Status = event.Warned
-	default:
-		result.Status, result.Message, result.Failures = event.Pass, "", new(int64)
-		return
-	}
-	result.Failures = &verdict.Failures
-	result.Message = fmt.Sprintf("Got %s, configured to %s if %s", counted(verdict.Failures, "result"), result.Status, threshold)
-}
-
-func (a *attempt) unitTest() error {
-	return a.compileAnd(func(job *materialize.Job) error {
-		difference, err := job.UnitTest()
-		if err != nil {
-			return err
-		}
-		a.respond(job)
-		a.result.Status, a.result.Message, a.result.Failures = event.Pass, difference, new(int64)
-		if difference != "" {
-			a.result.Status, *a.result.Failures = event.Failed, 1
-		}
-		return nil
-	})
-}
-
-// clone makes the relations of another run readable in this target.
-func (in *invocation) clone(ctx context.Context) error {
-	saved, err := in.deferState("clone")
-	if err != nil {
-		return err
-	}
-	nodes, err := in.selected(manifest.Model, manifest.Seed, manifest.Snapshot)
-	if err != nil {
-		return err
-	}
-	return in.execute(ctx, task{nodes: nodes, builds: true, work: leased(func(a *attempt) error {
-		original, found, err := saved.Relation(a.node.ID)
-		if err != nil || !found || a.node.Ephemeral() {
-			a.result.Message = "nothing to clone"
-			return err
-		}
-		return a.job(func(job *materialize.Job) error {
-			defer a.respond(job)
-			return a.timed("execute", func() error { return job.Clone(original, in.options.FullRefresh) })
-		})
-	})})
 }

@@ -2,12 +2,14 @@ package runner
 
 import (
 	"context"
+	"maps"
 	"slices"
 
-	"purlin/compiler/dbt"
+	"purlin/compiler/diag"
 	"purlin/compiler/dialect"
 	"purlin/compiler/manifest"
 	"purlin/runner/artifact"
+	"purlin/runner/warehouse"
 )
 
 // generateDocs compiles the project and writes catalog.json and the site.
@@ -35,7 +37,7 @@ func (in *invocation) generateDocs(ctx context.Context) error {
 	if err := artifact.WriteJSON(path, artifact.Catalog(in.project.Metadata(), tables)); err != nil {
 		return err
 	}
-	in.sayf("Described %s in %s", counted(len(tables), "relation"), in.shownPath(path))
+	in.sayf("Described %s in %s", diag.Counted(len(tables), "relation"), in.shownPath(path))
 	return in.writeSite(tables)
 }
 
@@ -49,26 +51,18 @@ func (in *invocation) catalog(ctx context.Context, nodes []*manifest.Node) ([]*a
 			seen[key], schemas[key.Database] = true, append(schemas[key.Database], node.Relation.InSchema())
 		}
 	}
-	job := in.jobs.Job(ctx, in.pool.Session(ctx, 1, nil), nil, dbt.RunOptions{ThreadID: "main"})
-	described := map[dialect.Key]artifact.CatalogTable{}
+	job, described := in.mainJob(ctx), map[dialect.Key]*warehouse.Description{}
 	for _, inDatabase := range schemas {
-		rows, err := job.Catalog(inDatabase)
+		found, err := job.Catalog(inDatabase)
 		if err = job.Finish(err); err != nil {
 			return nil, err
 		}
-		for _, row := range rows {
-			key := d.Key(dialect.Relation{Database: row[0], Schema: row[1], Identifier: row[2], Quoted: dialect.AllParts})
-			described[key] = artifact.CatalogTable{
-				Database: row[0], Schema: row[1], Name: row[2], Type: row[3], Comment: row[4], Owner: row[5],
-				Columns: append(described[key].Columns, artifact.CatalogColumn{Name: row[6], Type: row[7], Comment: row[8]}),
-			}
-		}
+		maps.Copy(described, found)
 	}
 	var tables []*artifact.CatalogTable
 	for _, node := range nodes {
-		if table, exists := described[d.Key(node.Relation)]; exists {
-			table.Node = node
-			tables = append(tables, &table)
+		if description := described[d.Key(node.Relation)]; description != nil {
+			tables = append(tables, &artifact.CatalogTable{Node: node, Description: description})
 		}
 	}
 	return tables, nil
