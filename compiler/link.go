@@ -44,18 +44,25 @@ func (l *loader) register(drafts []*draft) {
 	}
 }
 
-// link resolves what each node reads into its parents, and builds the graph.
+// link resolves what each node reads into its parents.
 func (l *loader) link(drafts []*draft) {
-	for _, d := range drafts {
+	stranded := gather(l.ctx, drafts, func(d *draft) []*manifest.Node {
 		if l.Manifest.Nodes[d.node.ID] != d.node {
-			continue
-		}
-		if !l.linkNode(d.node) && d.node.Kind == manifest.Test {
-			l.strand(d.node)
+			return nil
 		}
 		l.linkForeignKeys(d)
+		if !l.linkNode(d.node) && d.node.Kind == manifest.Test {
+			return []*manifest.Node{d.node}
+		}
+		return nil
+	})
+	for _, test := range stranded {
+		l.strand(test)
 	}
 	l.linkSemanticLayer(drafts)
+}
+
+func (l *loader) buildGraph() {
 	parents := make(map[string][]string, len(l.Manifest.Nodes))
 	for id, node := range l.Manifest.Nodes {
 		parents[id] = node.Parents

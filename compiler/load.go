@@ -73,9 +73,12 @@ func Load(ctx context.Context, ws *project.Workspace, inv *dbt.Invocation) (*Pro
 	l.register(drafts)
 	l.addUnitTests(unitTests)
 	l.link(drafts)
+	var graphing defect.Group
+	graphing.Go(l.buildGraph)
 	l.linkDeclarations(drafts)
 	l.check(drafts)
 	l.Env.LinkMacros()
+	graphing.Join()
 	if err := l.report(); err != nil {
 		return nil, err
 	}

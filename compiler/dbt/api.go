@@ -122,34 +122,52 @@ func (k columnClass) Call(args py.Args) (py.Value, error) {
 }
 
 func (k columnClass) Attr(name string) (py.Value, bool, error) {
-	var first, second, third py.Value
-	var spec []any
-	var result func() py.Value
+	var method func(*Env, py.Args) (py.Value, error)
 	switch name {
 	case "create":
-		spec = []any{"name", &first, "label_or_dtype", &second}
-		result = func() py.Value { return &Column{env: k.env, name: py.Str(first), dtype: translateType(py.Str(second))} }
+		method = createColumn
 	case "from_description":
-		spec = []any{"name", &first, "raw_data_type", &second}
-		result = func() py.Value { return k.env.describedColumn(py.Str(first), py.Str(second)) }
+		method = columnFromDescription
 	case "translate_type":
-		spec = []any{"dtype", &first}
-		result = func() py.Value { return translateType(py.Str(first)) }
+		method = translatedType
 	case "string_type":
-		spec = []any{"size", &first}
-		result = func() py.Value { return textType(first) }
+		method = sizedTextType
 	case "numeric_type":
-		spec = []any{"dtype", &first, "precision", &second, "scale", &third}
-		result = func() py.Value { return decimalType(py.Str(first), second, third) }
+		method = sizedDecimalType
 	case "TYPE_LABELS":
 		return py.DictOf("STRING", "TEXT"), true, nil
 	default:
 		return nil, false, nil
 	}
-	return py.Func(func(args py.Args) (py.Value, error) {
-		if err := args.Unpack(name, spec...); err != nil {
-			return nil, err
-		}
-		return result(), nil
-	}), true, nil
+	return py.Func(func(args py.Args) (py.Value, error) { return method(k.env, args) }), true, nil
+}
+
+func createColumn(env *Env, args py.Args) (py.Value, error) {
+	var name, dtype py.Value
+	err := args.Unpack("create", "name", &name, "label_or_dtype", &dtype)
+	return &Column{env: env, name: py.Str(name), dtype: translateType(py.Str(dtype))}, err
+}
+
+func columnFromDescription(env *Env, args py.Args) (py.Value, error) {
+	var name, dtype py.Value
+	err := args.Unpack("from_description", "name", &name, "raw_data_type", &dtype)
+	return env.describedColumn(py.Str(name), py.Str(dtype)), err
+}
+
+func translatedType(_ *Env, args py.Args) (py.Value, error) {
+	var dtype py.Value
+	err := args.Unpack("translate_type", "dtype", &dtype)
+	return translateType(py.Str(dtype)), err
+}
+
+func sizedTextType(_ *Env, args py.Args) (py.Value, error) {
+	var size py.Value
+	err := args.Unpack("string_type", "size", &size)
+	return textType(size), err
+}
+
+func sizedDecimalType(_ *Env, args py.Args) (py.Value, error) {
+	var dtype, precision, scale py.Value
+	err := args.Unpack("numeric_type", "dtype", &dtype, "precision", &precision, "scale", &scale)
+	return decimalType(py.Str(dtype), precision, scale), err
 }

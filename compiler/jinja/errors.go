@@ -31,8 +31,8 @@ func errorf(format string, args ...any) *diag.Diagnostic {
 // place gives an error what it lacks of a position, a source line and a chain of macros.
 // It never changes err, which may be shared.
 func (f *frame) place(err error, offset int) error {
-	if err == nil || f.th.passes(err) {
-		return err
+	if err == nil {
+		return nil
 	}
 	return f.th.describe(err, site{f.document, offset})
 }
@@ -47,7 +47,7 @@ func (th *Thread) passes(err error) bool {
 }
 
 func (th *Thread) describe(err error, where site) error {
-	if _, ok := errors.AsType[diag.List](err); ok {
+	if _, ok := errors.AsType[diag.List](err); ok || th.passes(err) {
 		return err
 	}
 	var described diag.Diagnostic

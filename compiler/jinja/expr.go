@@ -73,7 +73,7 @@ type dictExpr struct {
 }
 
 func (e *dictExpr) eval(f *frame) (py.Value, error) {
-	dict := py.NewDict()
+	dict := py.NewDictSize(len(e.keysAndValues) / 2)
 	for i := 0; i < len(e.keysAndValues); i += 2 {
 		key, value, err := f.evalPair(e.keysAndValues[i], e.keysAndValues[i+1])
 		if err != nil {

@@ -13,20 +13,27 @@ const (
 	maxMemory = 1 << 30
 	// memoryCheckInterval is longer than most renders, which are therefore never measured.
 	memoryCheckInterval = 10 * time.Millisecond
+	// unwatchedExpressions spares the shortest renders, such as that of a node's name, the cost of a timer.
+	unwatchedExpressions = 24
 )
 
 // memoryWatch measures how much the heap has grown during a render. Counting what the template builds would
 // not do, since most of that is garbage at once, as when a string grows piece by piece.
 type memoryWatch struct {
-	due   atomic.Bool
-	timer *time.Timer
+	// unwatched counts down the expressions to the start of the timer.
+	unwatched int
+	timer     *time.Timer
+	due       atomic.Bool
 	// baseline is the least that was seen to be in use.
 	baseline uint64
 	exceeded bool
 }
 
 func (w *memoryWatch) start() {
-	w.baseline, w.exceeded = math.MaxUint64, false
+	w.unwatched, w.baseline, w.exceeded = unwatchedExpressions, math.MaxUint64, false
+}
+
+func (w *memoryWatch) wind() {
 	if w.timer == nil {
 		w.timer = time.AfterFunc(memoryCheckInterval, func() { w.due.Store(true) })
 	} else {
@@ -35,7 +42,9 @@ func (w *memoryWatch) start() {
 }
 
 func (w *memoryWatch) stop() {
-	w.timer.Stop()
+	if w.timer != nil {
+		w.timer.Stop()
+	}
 	if w.exceeded {
 		// Later renders must not take this one's values for their baseline.
 		runtime.GC()
@@ -44,15 +53,17 @@ func (w *memoryWatch) stop() {
 
 // check is cheap enough to call for every expression.
 func (w *memoryWatch) check() error {
-	if !w.due.Load() {
+	if w.unwatched--; w.unwatched != 0 && !w.due.Load() {
 		return nil
 	}
 	return w.measure()
 }
 
 func (w *memoryWatch) measure() error {
-	w.due.Store(false)
-	defer w.timer.Reset(memoryCheckInterval)
+	defer w.wind()
+	if !w.due.Swap(false) {
+		return nil
+	}
 	live, allocated := heapBytes()
 	if w.baseline = min(w.baseline, live); allocated <= w.baseline+maxMemory {
 		return nil

@@ -32,7 +32,7 @@ func (n *Node) describe(r *record) {
 	} else {
 		r.text("description", n.Description)
 	}
-	r.mapping("config", n.Config.Dict)
+	r.config(n.Config.Dict)
 	r.createdAt(n.LoadedAt)
 	switch n.Kind {
 	case Source:
@@ -186,7 +186,7 @@ func (n *Node) describeCode(r *record) {
 	r.text("language", n.Language)
 	n.describeRefs(r)
 	n.describeSourcesAndMetrics(r)
-	r.value("functions", callArguments(n.Functions))
+	r.list("functions", callArguments(n.Functions))
 	r.object("contract", func() {
 		contract := n.Config.Dict.Dict("contract")
 		r.value("enforced", contract.Bool("enforced"))
@@ -223,23 +223,22 @@ func (n *Node) describeRefs(r *record) {
 }
 
 func (n *Node) describeSourcesAndMetrics(r *record) {
-	sources := py.NewList()
+	var sources []py.Value
 	for _, source := range n.Sources {
-		sources.Items = append(sources.Items, py.NewList(source.Source, source.Table))
+		sources = append(sources, py.NewList(source.Source, source.Table))
 	}
-	r.value("sources", sources)
-	r.value("metrics", callArguments(n.Metrics))
+	r.list("sources", sources)
+	r.list("metrics", callArguments(n.Metrics))
 }
 
 // callArguments lists calls as [name] or [package, name].
-func callArguments(calls []Ref) *py.List {
-	list := py.NewList()
+func callArguments(calls []Ref) (list []py.Value) {
 	for _, call := range calls {
 		arguments := py.NewList(call.Name)
 		if call.Package != "" {
 			arguments = py.NewList(call.Package, call.Name)
 		}
-		list.Items = append(list.Items, arguments)
+		list = append(list, arguments)
 	}
 	return list
 }

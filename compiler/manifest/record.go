@@ -9,6 +9,9 @@ type record struct {
 	json []byte
 	// asParsed leaves out what compiling adds to a node.
 	asParsed bool
+	// lastConfig is the config that was written last, and lastConfigJSON its text.
+	lastConfig     *py.Dict
+	lastConfigJSON []byte
 }
 
 // asDict returns the fields that describe gives, sharing nothing with their source.
@@ -69,6 +72,27 @@ func (r *record) texts(key string, texts []string) {
 		r.json = py.AppendJSONString(r.json, text)
 	}
 	r.json = append(r.json, ']')
+}
+
+func (r *record) list(key string, items []py.Value) {
+	if len(items) == 0 {
+		r.texts(key, nil)
+		return
+	}
+	r.value(key, py.NewList(items...))
+}
+
+// config encodes a config once for a row of nodes that share it, as the tests of a folder do.
+func (r *record) config(config *py.Dict) {
+	if r.dict != nil || config == nil {
+		r.mapping("config", config)
+		return
+	}
+	if config != r.lastConfig {
+		r.lastConfig, r.lastConfigJSON = config, py.AppendJSON(r.lastConfigJSON[:0], config)
+	}
+	r.key("config")
+	r.json = append(r.json, r.lastConfigJSON...)
 }
 
 // mapping writes a nil dictionary as an empty one.

@@ -1,7 +1,7 @@
 package yamldoc
 
 import (
-	"bytes"
+	"strings"
 	"unicode/utf8"
 
 	"golang.org/x/text/encoding/unicode"
@@ -12,15 +12,15 @@ import (
 
 // DecodeText returns the text of a project file: UTF-8, or whatever its byte order mark says, without the mark.
 func DecodeText(file string, data []byte) (string, error) {
-	text, _, err := transform.Bytes(unicode.BOMOverride(transform.Nop), data)
+	text, _, err := transform.String(unicode.BOMOverride(transform.Nop), string(data))
 	if err != nil {
 		return "", diag.From(err, diag.Position{File: file})
 	}
 	if isText(text) {
-		return string(text), nil
+		return text, nil
 	}
 	at := diag.Position{File: file}
-	for line := range bytes.Lines(text) {
+	for line := range strings.Lines(text) {
 		if at.Line++; !isText(line) {
 			break
 		}
@@ -29,4 +29,4 @@ func DecodeText(file string, data []byte) (string, error) {
 }
 
 // isText also refuses zero bytes, which is how UTF-16 without a mark looks.
-func isText(data []byte) bool { return utf8.Valid(data) && bytes.IndexByte(data, 0) < 0 }
+func isText(text string) bool { return utf8.ValidString(text) && strings.IndexByte(text, 0) < 0 }

@@ -118,6 +118,7 @@ func Seed(rows int) fstest.MapFS {
 }
 
 const (
+	projectFile    = "dbt_project.yml"
 	propertiesFile = "models/properties.yml"
 	firstRow       = "select 1 as id, 'a' as name"
 )
