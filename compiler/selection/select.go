@@ -39,7 +39,7 @@ type Request struct {
 
 // Select returns the nodes that a request picks, sorted by id.
 func Select(m *manifest.Manifest, g *dag.Graph, request Request) ([]*manifest.Node, error) {
-	s := &selector{Request: request, manifest: m, origins: map[*dag.Criterion]origin{}}
+	s := &selector{Request: request, manifest: m, index: wordIndex{nodes: m.Nodes}, origins: map[*dag.Criterion]origin{}}
 	s.comparison = sync.OnceValues(func() (*state.Comparison, error) { return s.State.Compare(m, s.Settings, s.Warn) })
 	expression, err := s.expression()
 	if err != nil {
@@ -74,6 +74,7 @@ func isEmpty(n *manifest.Node) bool {
 type selector struct {
 	Request
 	manifest   *manifest.Manifest
+	index      wordIndex
 	comparison func() (*state.Comparison, error)
 
 	origins map[*dag.Criterion]origin
@@ -127,9 +128,9 @@ func (s *selector) Match(c *dag.Criterion) (dag.Set, error) {
 		return nil, err
 	}
 	ids := dag.Set{}
-	for id, n := range s.manifest.Nodes {
+	for n := range s.index.candidates(methodOf(c), c.Value) {
 		if matches(n) {
-			ids.Add(id)
+			ids.Add(n.ID)
 		}
 	}
 	if len(ids) == 0 {

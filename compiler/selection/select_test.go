@@ -222,3 +222,22 @@ func TestListing(t *testing.T) {
 		}
 	}
 }
+
+func TestIndexedNamesSelectWhatScannedOnesDo(t *testing.T) {
+	typed := []string{
+		"other.people.v8", "people_v9", "staging.stg", "tag:team/core", "group:sales", "path:.", "models/staging/../marts", "path:models/marts.yml",
+		"file:stg.a", "source:shop.app.raw", "exposure:shop.board",
+	}
+	for _, n := range shop().Nodes {
+		for _, method := range []string{"fqn", "path", "file", "source", "unit_test"} {
+			for _, name := range namesOfNode(method, n) {
+				typed = append(typed, method+":"+name)
+			}
+		}
+	}
+	scans := slices.Repeat([]string{"blank"}, scansBeforeIndexing)
+	for _, word := range typed {
+		scanned := outcome(t, Request{Select: []string{word, "blank"}})
+		check(t, word, outcome(t, Request{Select: append(scans, word)}), scanned)
+	}
+}
