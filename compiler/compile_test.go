@@ -61,3 +61,11 @@ func TestInline(t *testing.T) {
 		t.Errorf("got %v, want a suggestion", err)
 	}
 }
+
+func TestForeignKeyToItselfByPackageIsNoCycle(t *testing.T) {
+	o := mustLoad(t, "-- models/a.sql --\nselect 1 as id\n-- models/p.yml --\nmodels:\n  - name: a\n"+
+		"    constraints: [{type: foreign_key, columns: [id], to: \"ref('demo', 'a')\", to_columns: [id]}]\n")
+	if node := o.Manifest.Nodes["model.demo.a"]; len(node.Parents) > 0 || node.Constraints[0].To != node.RelationName {
+		t.Errorf("got the parents %v and a key to %q", node.Parents, node.Constraints[0].To)
+	}
+}

@@ -6,7 +6,6 @@ import (
 	"purlin/compiler/dbt"
 	"purlin/compiler/diag"
 	"purlin/compiler/manifest"
-	"purlin/compiler/properties"
 	"purlin/compiler/py"
 )
 
@@ -39,7 +38,7 @@ func (l *loader) captureForeignKeys(d *draft, constraints []manifest.Constraint)
 }
 
 func isSelf(node *manifest.Node, ref manifest.Ref) bool {
-	return ref.Name == node.Name && ref.Package == "" && (ref.Version == nil || py.Str(ref.Version) == py.Str(node.Version))
+	return ref.Name == node.Name && (ref.Package == "" || ref.Package == node.Package) && (ref.Version == nil || py.Str(ref.Version) == py.Str(node.Version))
 }
 
 func (l *loader) linkForeignKeys(d *draft) {
@@ -83,39 +82,4 @@ func (l *loader) checkConstraints(d *draft) {
 		l.warnings.Add(diag.Errorf(at, "the constraints of '%s' have no effect when it is materialized as %s", node.Name, node.Config.Materialized()).
 			WithHint("make it a table, or set warn_unsupported: false on them").Named("UnsupportedConstraintMaterialization"))
 	}
-}
-
-func isPrimaryKey(c manifest.Constraint) bool { return c.Type == "primary_key" }
-
-// primaryKey infers a model's key from its constraints, or else from its tests.
-func primaryKey(model *manifest.Node, tests []*manifest.Node) []string {
-	if i := slices.IndexFunc(model.Constraints, isPrimaryKey); i >= 0 {
-		return model.Constraints[i].Columns
-	}
-	for _, column := range model.Columns {
-		if slices.ContainsFunc(column.Constraints, isPrimaryKey) {
-			return []string{column.Name}
-		}
-	}
-	var unique []string
-	notNull := map[string]bool{}
-	for _, test := range tests {
-		columns := test.Generic.Kwargs.Strings("column_name")
-		if len(columns) == 0 {
-			columns = test.Generic.Kwargs.Strings("combination_of_columns")
-		}
-		switch test.Generic.Name {
-		case "unique", "unique_combination_of_columns":
-			unique = append(unique, columns...)
-		case "not_null":
-			for _, column := range columns {
-				notNull[column] = true
-			}
-		}
-	}
-	unique = properties.SortedSet(unique)
-	if both := slices.DeleteFunc(slices.Clone(unique), func(column string) bool { return !notNull[column] }); len(both) > 0 {
-		return both
-	}
-	return unique
 }

@@ -1,6 +1,7 @@
 package compiler
 
 import (
+	"cmp"
 	"maps"
 	"slices"
 	"strings"
@@ -21,41 +22,39 @@ func (l *loader) inheritDescriptions(node *manifest.Node, visited map[*manifest.
 	}
 	parent := source.Parent
 	l.inheritDescriptions(parent, visited)
-	names := describedColumns(parent)
-	if len(names) == 0 {
+	descriptions := columnDescriptions(parent)
+	if len(descriptions) == 0 {
 		return
 	}
-	unchanged, certain, err := file.PassesThrough(l.loadingHost(node), names)
+	unchanged, certain, err := file.PassesThrough(l.loadingHost(node), slices.Sorted(maps.Keys(descriptions)))
 	l.errs.AddAt(err, node.At)
 	node.Declared.Inherited = make(map[string]string, len(unchanged))
 	for _, name := range unchanged {
-		node.Declared.Inherited[strings.ToLower(name)] = parent.ColumnDescription(name)
+		node.Declared.Inherited[name] = descriptions[name]
 	}
 	listInherited(node, parent, certain && !hasContract(node))
 }
 
-// describedColumns returns the names that a node has a description for, those of its listed columns first.
-func describedColumns(node *manifest.Node) []string {
-	var names []string
-	unlisted := map[string]string{}
+// columnDescriptions returns a node's own and inherited descriptions, by lower-case name.
+func columnDescriptions(node *manifest.Node) map[string]string {
+	descriptions := map[string]string{}
 	if node.Declared != nil {
-		maps.Copy(unlisted, node.Declared.Inherited)
+		maps.Copy(descriptions, node.Declared.Inherited)
 	}
-	for _, column := range node.Columns {
+	for _, column := range slices.Backward(node.Columns) {
 		if column.Description != "" {
-			names = append(names, column.Name)
-			delete(unlisted, strings.ToLower(column.Name))
+			descriptions[strings.ToLower(column.Name)] = column.Description
 		}
 	}
-	return append(names, slices.Sorted(maps.Keys(unlisted))...)
+	return descriptions
 }
 
 // listInherited puts inherited descriptions into the manifest: on the columns that the node lists, and if all, on the rest.
 func listInherited(node, parent *manifest.Node, all bool) {
 	listed := map[string]bool{}
 	for _, column := range node.Columns {
-		listed[strings.ToLower(column.Name)] = true
-		column.Description = node.ColumnDescription(column.Name)
+		key := strings.ToLower(column.Name)
+		listed[key], column.Description = true, cmp.Or(column.Description, node.Declared.Inherited[key])
 	}
 	for _, column := range parent.Columns {
 		key := strings.ToLower(column.Name)

@@ -10,6 +10,7 @@ import (
 	"purlin/compiler/dialect"
 	"purlin/compiler/manifest"
 	"purlin/compiler/nodetype"
+	"purlin/dag"
 )
 
 // ErrNeedsData is in the error of a node whose SQL depends on a relation or on rows that are not there yet.
@@ -48,19 +49,22 @@ func (r *nodeReader) explain(err error) error {
 	if _, refused := errors.AsType[refusal](err); !refused || r.options.Replace != nil || errors.Is(err, ErrNeedsData) {
 		return err
 	}
-	if missing := r.missingParent(r.node); missing != nil {
+	if missing := r.missingParent(r.node, dag.Set{}); missing != nil {
 		return r.notBuilt(missing)
 	}
 	return err
 }
 
 // missingParent returns a relation that a node reads and that is known not to exist, or nil.
-func (r *nodeReader) missingParent(node *manifest.Node) *manifest.Node {
+func (r *nodeReader) missingParent(node *manifest.Node, seen dag.Set) *manifest.Node {
 	for _, id := range node.Parents {
-		parent := r.Manifest.Nodes[id]
-		switch {
+		if seen.Has(id) {
+			continue
+		}
+		seen.Add(id)
+		switch parent := r.Manifest.Nodes[id]; {
 		case parent.Ephemeral():
-			if missing := r.missingParent(parent); missing != nil {
+			if missing := r.missingParent(parent, seen); missing != nil {
 				return missing
 			}
 		case r.isStoredByName(parent):
@@ -86,11 +90,7 @@ func (r *nodeReader) isStoredByName(node *manifest.Node) bool {
 }
 
 func (r *nodeReader) notBuilt(parent *manifest.Node) error {
-	problem := diag.Errorf(r.node.At, "%s does not exist", parent.RelationName).WithHint("build it first: purlin build --select +%s", parent.Name)
-	if parent.Kind == manifest.Source {
-		problem = problem.WithHint("load that source, or correct its name in %s", parent.At.File)
-	}
-	return r.NeedsData(problem)
+	return r.NeedsData(diag.Errorf(r.node.At, "%s does not exist", parent.RelationName).WithHint("%s", parent.HowToGet()))
 }
 
 // NeedsData implements nodetype.Reader.

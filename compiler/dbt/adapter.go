@@ -4,7 +4,6 @@ import (
 	"cmp"
 	"strings"
 
-	"purlin/compiler/dbt/agate"
 	"purlin/compiler/diag"
 	"purlin/compiler/dialect"
 	"purlin/compiler/py"
@@ -155,14 +154,6 @@ func (c *Context) typeClass(args py.Args) (py.Value, error) {
 	}[c.env.dialect.ParseType(py.Str(dataType)).Class], err
 }
 
-func tableArgument(function string, value py.Value) (*agate.Table, error) {
-	table, ok := value.(*agate.Table)
-	if !ok {
-		return nil, problem("adapter.%s() takes a table, not %s", function, py.TypeName(value))
-	}
-	return table, nil
-}
-
 func (*Context) convertType(args py.Args) (py.Value, error) {
 	var given py.Value
 	var index int
@@ -228,9 +219,9 @@ func (*Context) hardDeletes(args py.Args) (py.Value, error) {
 	if err := args.Unpack("get_hard_deletes_behavior", "config", &config); err != nil {
 		return nil, err
 	}
-	if invalidate, err := callMethod(config, "get", py.Positional("invalidate_hard_deletes")); py.Truth(invalidate) || err != nil {
+	if invalidate, err := py.CallMethod(config, "get", py.Positional("invalidate_hard_deletes")); py.Truth(invalidate) || err != nil {
 		return "invalidate", err
 	}
-	chosen, err := callMethod(config, "get", py.Positional("hard_deletes"))
+	chosen, err := py.CallMethod(config, "get", py.Positional("hard_deletes"))
 	return cmp.Or(textOf(chosen), "ignore"), err
 }

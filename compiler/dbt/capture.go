@@ -2,7 +2,6 @@ package dbt
 
 import (
 	"context"
-	"strings"
 
 	"purlin/compiler/jinja"
 	"purlin/compiler/manifest"
@@ -38,64 +37,10 @@ func (e *Env) CaptureTest(ctx context.Context, node *manifest.Node) (*Captured, 
 	return &c.captured, err
 }
 
-type nameKey struct {
-	macro  *macro
-	custom py.Value
+// Parse returns a context with execute=False, for a node that has several templates or values of its own.
+func (e *Env) Parse(ctx context.Context, node *manifest.Node) *Context {
+	return e.newContext(ctx, parsing, node)
 }
 
-// Name returns a node's database, schema or alias, from the generate_COMPONENT_name macro of its package,
-// the root project or dbt. Custom is what the node's config says, or nil. None gives "".
-func (e *Env) Name(ctx context.Context, node *manifest.Node, component string, custom py.Value) (string, error) {
-	m := e.macros.visible(node.Package, "generate_"+component+"_name")
-	if m == nil {
-		return "", problem("there is no macro named 'generate_%s_name'", component)
-	}
-	_, isText := custom.(string)
-	key, cacheable := nameKey{m, custom}, isText || custom == nil
-	if cacheable {
-		if name, ok := e.names.Load(key); ok {
-			return name.(string), nil
-		}
-	}
-	c := e.newContext(ctx, naming, nil)
-	c.operate(m)
-	subject := &nodeObject{node: node}
-	value, err := c.bind(m).Call(py.Positional(custom, subject))
-	if err != nil {
-		return "", err
-	}
-	name := strings.TrimSpace(textOf(value))
-	// A macro that did not look at the node would say the same for any other.
-	if cacheable && !subject.seen {
-		e.names.Store(key, name)
-	}
-	return name, nil
-}
-
-// Properties returns a thread that renders a package's property files. They see no macros. Extra may be nil.
-func (e *Env) Properties(ctx context.Context, packageName string, extra jinja.Globals) *jinja.Thread {
-	c := &Context{env: e, phase: describing, pkg: packageName}
-	c.thread = jinja.NewThread(ctx, propertyGlobals{c, extra}, jinja.Options{})
-	return c.thread
-}
-
-type propertyGlobals struct {
-	c     *Context
-	extra jinja.Globals
-}
-
-func (g propertyGlobals) Lookup(name string) (py.Value, bool) {
-	if g.extra != nil {
-		if value, ok := g.extra.Lookup(name); ok {
-			return value, true
-		}
-	}
-	switch name {
-	case "var", "env_var", "target", "project_name", "thread_id", "log", "print":
-	default:
-		if g.c.env.members[name] != nil {
-			return nil, false
-		}
-	}
-	return g.c.lookupMember(name)
-}
+// Captured returns what the context's templates have done so far.
+func (c *Context) Captured() *Captured { return &c.captured }

@@ -3,6 +3,7 @@ package dbt
 import (
 	"strings"
 
+	"purlin/compiler/manifest"
 	"purlin/compiler/py"
 )
 
@@ -30,11 +31,11 @@ func (o configObject) Call(args py.Args) (py.Value, error) {
 		if !ok {
 			continue
 		}
-		if call.Has(configKey(key)) {
-			return nil, problem("config() was given both %s and %s", key, configKey(key))
+		if call.Has(manifest.ConfigKey(key)) {
+			return nil, problem("config() was given both %s and %s", key, manifest.ConfigKey(key))
 		}
 		call.Delete(key)
-		call.Set(configKey(key), hooks)
+		call.Set(manifest.ConfigKey(key), hooks)
 	}
 	o.c.captured.Configs = append(o.c.captured.Configs, call)
 	return "", nil
@@ -46,14 +47,6 @@ func onlyDict(args py.Args) (*py.Dict, bool) {
 	}
 	dict, ok := args.Positional[0].(*py.Dict)
 	return dict, ok
-}
-
-// configKey gives the spelling under which a node keeps a setting.
-func configKey(name string) string {
-	if name == "pre_hook" || name == "post_hook" {
-		return strings.Replace(name, "_", "-", 1)
-	}
-	return name
 }
 
 func (o configObject) Attr(name string) (py.Value, bool, error) {
@@ -112,7 +105,7 @@ func (o configObject) read(method string, args py.Args) (py.Value, error) {
 	if strings.HasPrefix(method, "meta_") {
 		kind, settings = "meta", settings.Dict("meta")
 	} else {
-		name = configKey(name)
+		name = manifest.ConfigKey(name)
 	}
 	value, found := settings.Get(name)
 	late, isText := value.(string)
@@ -134,26 +127,4 @@ func (o configObject) read(method string, args py.Args) (py.Value, error) {
 
 func (o configObject) persists(part string) py.Func {
 	return constant(o.c.phase != parsing && o.settings().Dict("persist_docs").Bool(part))
-}
-
-// anyOf is validation.any. Called or subscripted with what is allowed, it gives a function that checks a value.
-type anyOf struct{}
-
-func (anyOf) TypeName() string { return "function" }
-
-// Item accepts validation.any[list, basestring]. Those names are undefined in dbt too, so it checks nothing.
-func (anyOf) Item(py.Value) (py.Value, bool, error) { return constant(nil), true, nil }
-
-func (anyOf) Call(allowed py.Args) (py.Value, error) {
-	return py.Func(func(args py.Args) (py.Value, error) {
-		var value py.Value
-		if err := args.Unpack("validator", "value", &value); err != nil {
-			return nil, err
-		}
-		choices := py.NewList(allowed.Positional...)
-		if ok, err := py.Contains(choices, value); ok || err != nil {
-			return nil, err
-		}
-		return nil, problem("%s is not one of %s", py.Repr(value), py.Repr(choices))
-	}), nil
 }

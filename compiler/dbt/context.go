@@ -1,14 +1,10 @@
 package dbt
 
 import (
-	"cmp"
 	"context"
-	"iter"
 	"maps"
-	"slices"
 	"time"
 
-	"purlin/compiler/dbt/base"
 	"purlin/compiler/diag"
 	"purlin/compiler/dialect"
 	"purlin/compiler/jinja"
@@ -125,6 +121,13 @@ func (c *Context) Render(source jinja.Source) (string, error) {
 	return c.thread.Render(template)
 }
 
+// Native renders a template for its value, as for a value in a YAML file.
+func (c *Context) Native(template *jinja.Template) (py.Value, error) {
+	c.enter()
+	defer c.leave()
+	return c.thread.Native(template)
+}
+
 // Call calls the macro NAME or PACKAGE.NAME.
 func (c *Context) Call(name string, args py.Args) (py.Value, error) {
 	m := c.env.macros.find(c.pkg, name)
@@ -163,77 +166,6 @@ func (c *Context) Warn(warning *diag.Diagnostic) error { return c.env.invocation
 
 // Ephemerals returns the ephemeral models that ref() has reached, in the order of their first use.
 func (c *Context) Ephemerals() []*manifest.Node { return c.ephemerals }
-
-// Lookup returns what a name means to templates now, which context.update() may have changed.
-func (c *Context) Lookup(name string) (py.Value, bool) {
-	c.enter()
-	defer c.leave()
-	return c.lookup(name)
-}
-
-// globals is a context as the template engine sees it.
-type globals struct{ c *Context }
-
-func (g globals) Lookup(name string) (py.Value, bool) { return g.c.lookup(name) }
-
-func (g globals) Names() iter.Seq[string] {
-	return slices.Values(namespace{c: g.c, kind: ofContext}.keys())
-}
-
-// lookup resolves a free name. As in dbt, macros shadow the context's own names.
-func (c *Context) lookup(name string) (py.Value, bool) {
-	if value, ok := c.values[name]; ok {
-		return value, true
-	}
-	value, ok := c.lookupDefined(name)
-	if mock, mocked := c.mock("", name); ok && mocked {
-		return mocking(value, mock), true
-	}
-	return value, ok
-}
-
-func (c *Context) lookupDefined(name string) (py.Value, bool) {
-	index := &c.env.macros
-	if m := index.own(c.pkg, name); m != nil {
-		return c.bind(m), true
-	}
-	// A package without macros has no namespace, so that it cannot hide a name of the context.
-	if len(index.packages[name]) > 0 {
-		return packageNamespace(c, name), true
-	}
-	if m := cmp.Or(index.builtin[name], index.utility(name), index.adapterDefault(name)); m != nil {
-		return c.bind(m), true
-	}
-	if value, ok := c.lookupMember(name); ok {
-		return value, true
-	}
-	return c.runnerBuiltin(name)
-}
-
-// lookupMember resolves the names of `builtins`.
-func (c *Context) lookupMember(name string) (py.Value, bool) {
-	if get, ok := c.env.members[name]; ok {
-		return get(c), true
-	}
-	if value, ok := base.Lookup(name); ok {
-		return value, true
-	}
-	return invocationGlobals{c.env.invocation}.Lookup(name)
-}
-
-func (c *Context) runnerBuiltin(name string) (py.Value, bool) {
-	if c.warehouse == nil {
-		return nil, false
-	}
-	value, ok := c.warehouse.Builtin(name)
-	if function, callable := value.(py.Callable); callable {
-		value = py.Func(func(args py.Args) (py.Value, error) {
-			defer c.resume(c.pause())
-			return function.Call(args)
-		})
-	}
-	return value, ok
-}
 
 // ownCopy returns the same value each time that this context asks for a key, so that a template sees its own changes.
 func (c *Context) ownCopy(kind, name string, create func() py.Value) py.Value {

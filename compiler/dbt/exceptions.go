@@ -82,12 +82,8 @@ func (e exceptions) warning(name, parameters, message, event string) py.Func {
 
 func formatArguments(function, parameters, message string, args py.Args) (string, error) {
 	names := strings.Fields(parameters)
-	values := make([]py.Value, len(names))
-	var spec []any
-	for i, name := range names {
-		spec = append(spec, name, &values[i])
-	}
-	if err := args.Unpack(function, spec...); err != nil {
+	values, err := valueArguments(function, args, names...)
+	if err != nil {
 		return "", err
 	}
 	for i, value := range values {

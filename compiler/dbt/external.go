@@ -57,7 +57,7 @@ func fillLocation(fields *py.Dict) (string, error) {
 		for key, value := range fields.Pairs() {
 			args.Keywords = append(args.Keywords, py.Keyword{Name: py.Str(key), Value: value})
 		}
-		filled, err := callMethod(location, "format", args)
+		filled, err := py.CallMethod(location, "format", args)
 		return py.Str(filled), err
 	case "oldstyle":
 		filled, err := py.Binary(py.Mod, location, fields)
@@ -81,15 +81,4 @@ func substitute(text string, fields *py.Dict) (filled string, err error) {
 		return py.Str(fields.Value(name))
 	})
 	return filled, err
-}
-
-func callMethod(receiver py.Value, name string, args py.Args) (py.Value, error) {
-	function, found, err := py.GetAttr(receiver, name)
-	if err != nil {
-		return nil, err
-	}
-	if !found {
-		return nil, problem("a %s has no method '%s'", py.TypeName(receiver), name)
-	}
-	return py.Call(function, args)
 }

@@ -2,9 +2,6 @@ package dbt
 
 import (
 	"cmp"
-	"os"
-	"slices"
-	"strings"
 
 	"purlin/compiler/jinja"
 	"purlin/compiler/manifest"
@@ -54,7 +51,7 @@ func memberTable() map[string]member {
 		"graph":                (*Context).graph,
 		"selected_resources":   (*Context).selectedResources,
 		"invocation_args_dict": (*Context).invocationArgs,
-		"dbt_metadata_envs":    metadataEnvs,
+		"dbt_metadata_envs":    func(*Context) py.Value { return manifest.CustomEnv() },
 		"context":              func(c *Context) py.Value { return namespace{c: c, kind: ofContext} },
 		"builtins":             func(c *Context) py.Value { return namespace{c: c, kind: ofBuiltins} },
 
@@ -123,17 +120,6 @@ func (c *Context) invocationArgs() py.Value {
 		args.Update(c.env.invocation.Args)
 		return py.DeepCopy(args)
 	})
-}
-
-func metadataEnvs(*Context) py.Value {
-	found := py.NewDict()
-	for _, pair := range slices.Sorted(slices.Values(os.Environ())) {
-		if rest, ok := strings.CutPrefix(pair, "DBT_ENV_CUSTOM_ENV_"); ok {
-			name, value, _ := strings.Cut(rest, "=")
-			found.Set(name, value)
-		}
-	}
-	return found
 }
 
 func (c *Context) renderText(args py.Args) (py.Value, error) {

@@ -49,30 +49,6 @@ func constant(value py.Value) py.Func {
 	return func(py.Args) (py.Value, error) { return value, nil }
 }
 
-// mock returns what a unit test puts in place of a name. One of dbt's is replaced both bare and under dbt.
-func (c *Context) mock(pkg, name string) (py.Value, bool) {
-	if c.options.Overrides == nil {
-		return nil, false
-	}
-	mocks := c.options.Overrides.Macros
-	if pkg != "" && pkg != builtinPackage {
-		return mocks.Get(pkg + "." + name)
-	}
-	if value, ok := mocks.Get(name); ok {
-		return value, true
-	}
-	return mocks.Get(builtinPackage + "." + name)
-}
-
-// mocking returns a macro that gives mock in place of a macro, and mock itself in place of anything else.
-func mocking(original, mock py.Value) py.Value {
-	mock = py.DeepCopy(mock)
-	if _, isMacro := original.(boundMacro); isMacro {
-		return constant(mock)
-	}
-	return mock
-}
-
 // names lists the macros that a package can call by their bare names.
 func (x *macroIndex) names(from string) iter.Seq[string] {
 	all := maps.Clone(x.builtin)

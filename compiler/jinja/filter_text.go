@@ -52,7 +52,7 @@ func trimFilter(in invocation, value py.Value) (py.Value, error) {
 	if err := in.unpack("chars?", &characters); err != nil {
 		return nil, err
 	}
-	return callMethod(py.Str(value), "strip", characters)
+	return callMethod(value, "strip", characters)
 }
 
 func centerFilter(in invocation, value py.Value) (py.Value, error) {
@@ -60,7 +60,7 @@ func centerFilter(in invocation, value py.Value) (py.Value, error) {
 	if err := in.unpack("width?", &width); err != nil {
 		return nil, err
 	}
-	return callMethod(py.Str(value), "center", width)
+	return callMethod(value, "center", width)
 }
 
 func replaceFilter(in invocation, value py.Value) (py.Value, error) {
@@ -69,7 +69,7 @@ func replaceFilter(in invocation, value py.Value) (py.Value, error) {
 	if err := in.unpack("old", &old, "new", &replacement, "count?", &count); err != nil {
 		return nil, err
 	}
-	return callMethod(py.Str(value), "replace", py.Str(old), py.Str(replacement), count)
+	return callMethod(value, "replace", py.Str(old), py.Str(replacement), count)
 }
 
 func formatFilter(in invocation, value py.Value) (py.Value, error) {

@@ -64,13 +64,9 @@ func onText[T any](apply func(string) T) filter {
 	return total(func(value py.Value) T { return apply(py.Str(value)) })
 }
 
-// callMethod calls one of Python's methods of str.
-func callMethod(text, method string, args ...py.Value) (py.Value, error) {
-	bound, _, err := py.GetAttr(text, method)
-	if err != nil {
-		return nil, err
-	}
-	return py.Call(bound, py.Positional(args...))
+// callMethod calls a method of the str of a value.
+func callMethod(value py.Value, method string, args ...py.Value) (py.Value, error) {
+	return py.CallMethod(py.Str(value), method, py.Positional(args...))
 }
 
 func wrongInput(user, wanted string, value py.Value) error {

@@ -98,7 +98,7 @@ func textProperty(method string) test {
 		if err := in.unpack(); err != nil {
 			return false, err
 		}
-		holds, err := callMethod(py.Str(value), method)
+		holds, err := callMethod(value, method)
 		return py.Truth(holds), err
 	}
 }

@@ -87,9 +87,8 @@ func (t *Type) defineOptions(mapping *yamldoc.Node, errs *diag.Collector) {
 		}
 	}
 	isRoot := t.Options == nil
-	t.Options = overlay(t.Options, mapping, errs)
-	for _, o := range t.Options {
-		if isRoot {
+	if t.Options = overlay(t.Options, mapping, errs); isRoot {
+		for _, o := range t.Options {
 			o.Common = true
 		}
 	}
@@ -127,9 +126,10 @@ var mentionsFrom = sync.OnceValue(func() *regexp.Regexp { return regexp.MustComp
 
 // relaxFrom lets nodes leave out a `from` that the template does not ask for.
 func (t *Type) relaxFrom() {
-	i := named(t.Options, "from")
-	optional := *t.Options[i]
-	optional.Required, t.Options[i] = false, &optional
+	if i := named(t.Options, "from"); i >= 0 {
+		optional := *t.Options[i]
+		optional.Required, t.Options[i] = false, &optional
+	}
 }
 
 func (t *Type) setDefault(key string, value *yamldoc.Node, errs *diag.Collector) {

@@ -30,32 +30,6 @@ func (f *File) run(host Host, template *jinja.Template) error {
 	return s.finish(err)
 }
 
-// PassesThrough returns those of the source's columns that the node does not change.
-// certain is false if the type does not say, and a column may or may not be in the output.
-func (f *File) PassesThrough(host Host, columns []string) (unchanged []string, certain bool, err error) {
-	if _, err := f.enter(host); err != nil {
-		return nil, false, err
-	}
-	derived := map[string]bool{}
-	for name := range f.options.Dict.Dict("derived").Pairs() {
-		derived[strings.ToLower(py.Str(name))] = true
-	}
-	selects := f.Source().selectsAsIs(host.Dialect)
-	for _, name := range columns {
-		var passes py.Value = true
-		if f.Type.passesThrough != nil {
-			host.Context.Set("column_name", strings.ToLower(name))
-			if passes, err = host.Context.Native(f.Type.passesThrough); err != nil {
-				return nil, false, err
-			}
-		}
-		if py.Truth(passes) && selects(name) && !derived[strings.ToLower(name)] {
-			unchanged = append(unchanged, name)
-		}
-	}
-	return unchanged, f.Type.passesThrough != nil, nil
-}
-
 // Select is a node's rendered query.
 type Select struct {
 	SQL string

@@ -29,7 +29,19 @@ func Call(f Value, args Args) (Value, error) {
 	if callable, ok := f.(Callable); ok {
 		return callable.Call(args)
 	}
-	return nil, fmt.Errorf("'%s' object is not callable", TypeName(f))
+	return nil, fmt.Errorf("a value of type %s cannot be called", TypeName(f))
+}
+
+// CallMethod is Python's receiver.name(args).
+func CallMethod(receiver Value, name string, args Args) (Value, error) {
+	function, found, err := GetAttr(receiver, name)
+	if err != nil {
+		return nil, err
+	}
+	if !found {
+		return nil, fmt.Errorf("a %s has no method '%s'", TypeName(receiver), name)
+	}
+	return Call(function, args)
 }
 
 // GetAttr is Python's getattr. It does not fall back on items, as Jinja's dot does.

@@ -43,7 +43,7 @@ func (a Args) Unpack(function string, spec ...any) error {
 	}
 	for _, keyword := range a.Keywords {
 		if !hasParameter(spec, keyword.Name) {
-			return fmt.Errorf("%s() got an unexpected keyword argument '%s'", function, keyword.Name)
+			return fmt.Errorf("%s() has no parameter '%s'", function, keyword.Name)
 		}
 	}
 	for i := 0; i < len(spec); i += 2 {
@@ -51,7 +51,7 @@ func (a Args) Unpack(function string, spec ...any) error {
 		value, given := a.Keyword(name)
 		if i/2 < len(a.Positional) {
 			if given {
-				return fmt.Errorf("%s() got multiple values for argument '%s'", function, name)
+				return fmt.Errorf("%s() was given '%s' twice", function, name)
 			}
 			value, given = a.Positional[i/2], true
 		}

@@ -130,7 +130,7 @@ func floatPow(x, y float64) (Value, error) {
 	case exact(x) == nil || exact(y) == nil:
 		return result, nil
 	case x == 0 && y < 0:
-		return nil, errors.New("zero cannot be raised to a negative power")
+		return nil, errors.New("a negative power of zero has no value")
 	case math.IsNaN(result):
 		return nil, errors.New("a negative number cannot be raised to a fractional power")
 	case math.IsInf(result, 0):

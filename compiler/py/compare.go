@@ -186,7 +186,7 @@ func errUnordered(op Op, a, b Value) error {
 	if err := undefinedOperand(a, b); err != nil {
 		return err
 	}
-	return fmt.Errorf("'%s' not supported between instances of '%s' and '%s'", op, operandName(a), operandName(b))
+	return fmt.Errorf("%s and %s cannot be compared with '%s'", operandName(a), operandName(b), op)
 }
 
 func compareItems(op Op, a, b []Value, depth int) (order int, ordered bool, err error) {

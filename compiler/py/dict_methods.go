@@ -180,7 +180,7 @@ func dictPopItem(d *Dict, args Args) (Value, error) {
 		return nil, err
 	}
 	if d.Len() == 0 {
-		return nil, errors.New("popitem(): dictionary is empty")
+		return nil, errors.New("popitem() needs a dict that has an entry")
 	}
 	last := d.removeLast()
 	return Tuple{last.key, last.value}, nil

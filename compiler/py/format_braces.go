@@ -142,7 +142,7 @@ func followPath(v Value, rest *cursor) (Value, error) {
 		}
 	} else {
 		if name, _, found = strings.Cut(string((*rest)[1:]), "]"); !found {
-			return nil, errors.New("missing ']' in format string")
+			return nil, errors.New("the format has a '[' that is never closed")
 		}
 		*rest, key = (*rest)[len(name)+2:], name
 		if index, ok := fieldNumber(name); ok {

@@ -43,7 +43,7 @@ func (s formatSpec) number(v Value) (string, error) {
 		return s.layOut(s.integer(n)), nil
 	}
 	if !s.hasVerb("eEfFgGn%") {
-		return "", fmt.Errorf("unknown format code '%c' for object of type '%s'", s.verb, TypeName(v))
+		return "", fmt.Errorf("the format code '%c' does not apply to %s", s.verb, TypeName(v))
 	}
 	if d, ok := v.(Decimal); ok {
 		text, err := s.decimal(Decimal{new(apd.Decimal).Abs(d.number)})

@@ -32,7 +32,7 @@ func percentFormat(format string, operand Value) (Value, error) {
 		// What can be subscripted may be there for its keys, and need not be used.
 	default:
 		if len(f.unused) > 0 {
-			return nil, errors.New("not all arguments converted during string formatting")
+			return nil, errors.New("the format has fewer % fields than there are values")
 		}
 	}
 	return out.String(), nil
@@ -72,7 +72,7 @@ func (f *percentFormatter) conversion() (string, error) {
 func (f *percentFormatter) selectKey() error {
 	end := closing(string(f.rest), '(', ')')
 	if end < 0 {
-		return errors.New("incomplete format key")
+		return errors.New("the format has a '%(' that is never closed")
 	}
 	mapping, err := asDict(f.operand)
 	if err != nil {
@@ -89,7 +89,7 @@ func (f *percentFormatter) selectKey() error {
 
 func (f *percentFormatter) next() (Value, error) {
 	if len(f.unused) == 0 {
-		return nil, errors.New("not enough arguments for format string")
+		return nil, errors.New("the format has more % fields than there are values")
 	}
 	value := f.unused[0]
 	f.unused = f.unused[1:]
@@ -116,10 +116,10 @@ func (f *percentFormatter) spec() (spec formatSpec, err error) {
 		return spec, nil
 	}
 	if f.rest == "" {
-		return spec, errors.New("incomplete format: write %% for a percent sign")
+		return spec, errors.New("the format ends inside a field: write %% for a percent sign")
 	}
 	unknown, _ := utf8.DecodeRuneInString(string(f.rest))
-	return spec, fmt.Errorf("unsupported format character %s: write %%%% for a percent sign", quote(string(unknown)))
+	return spec, fmt.Errorf("%s is not a format code: write %%%% for a percent sign", quote(string(unknown)))
 }
 
 // size reads a width or precision, which * takes from the arguments.

@@ -63,7 +63,7 @@ func parseFormatSpec(text string) (spec formatSpec, err error) {
 		spec.precision, err = rest.size()
 	}
 	if spec.verb = rest.take("bcdeEfFgGnosxX%"); rest != "" {
-		return spec, fmt.Errorf("invalid format specifier %s", quote(text))
+		return spec, fmt.Errorf("%s is not a format such as >10 or ,.2f", quote(text))
 	}
 	return spec, err
 }

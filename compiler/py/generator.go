@@ -61,7 +61,7 @@ func byPosition(length func() int, at func(int) Value) *Generator {
 // Next returns the next item; ok is false from the end or the first error on.
 func (g *Generator) Next() (item Value, ok bool, err error) {
 	if g.running {
-		return nil, false, errors.New("generator already executing")
+		return nil, false, errors.New("a generator cannot take items from itself")
 	}
 	if g.next == nil {
 		return nil, false, nil

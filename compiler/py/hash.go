@@ -24,7 +24,7 @@ func Hashable(v Value) error {
 func hashable(v Value, depth int, visited *int) error {
 	switch v := v.(type) {
 	case *List, *Dict, *Set, view:
-		return fmt.Errorf("unhashable type: '%s'", TypeName(v))
+		return fmt.Errorf("a %s cannot be a key of a dict or a member of a set", TypeName(v))
 	case Tuple:
 		if depth > MaxDepth {
 			return errTooDeep

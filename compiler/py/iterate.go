@@ -10,7 +10,7 @@ import (
 	"unicode/utf8"
 )
 
-var errResized = errors.New("dictionary or set changed size during iteration")
+var errResized = errors.New("a dict or set grew or shrank inside a loop over it: loop over a .copy()")
 
 // Sequence returns the items of a list or tuple, not copied.
 func Sequence(v Value) ([]Value, bool) {
@@ -43,7 +43,7 @@ func Len(v Value) (int, error) {
 	case Sized:
 		return v.Len(), nil
 	}
-	return 0, fmt.Errorf("object of type '%s' has no len()", TypeName(v))
+	return 0, fmt.Errorf("a value of type %s has no length", TypeName(v))
 }
 
 // characters is utf8.RuneCountInString, but passes over ASCII a word at a time:
@@ -103,7 +103,9 @@ func Iterate(v Value) iter.Seq2[Value, error] {
 	}
 }
 
-func errNotIterable(v Value) error { return fmt.Errorf("'%s' object is not iterable", TypeName(v)) }
+func errNotIterable(v Value) error {
+	return fmt.Errorf("a value of type %s cannot be looped over", TypeName(v))
+}
 
 // Collect returns the items of v in a new slice.
 func Collect(v Value) ([]Value, error) {
@@ -138,7 +140,7 @@ func Contains(container, item Value) (bool, error) {
 	case string:
 		text, ok := item.(string)
 		if !ok {
-			return false, fmt.Errorf("'in <string>' requires string as left operand, not %s", TypeName(item))
+			return false, fmt.Errorf("only a string can be sought in a string, not %s", TypeName(item))
 		}
 		return strings.Contains(container, text), nil
 	case HasContains:
@@ -149,7 +151,7 @@ func Contains(container, item Value) (bool, error) {
 	case Iterable:
 		return yields(container, item)
 	}
-	return false, fmt.Errorf("argument of type '%s' is not iterable", TypeName(container))
+	return false, fmt.Errorf("'in' cannot look inside a value of type %s", TypeName(container))
 }
 
 func yields(container Iterable, item Value) (bool, error) {

@@ -111,7 +111,7 @@ func (e *encoder) appendComposite(buf []byte, v Value, depth int) []byte {
 		return e.appendDict(buf, dict, depth)
 	}
 	if e.strict {
-		return e.fail(buf, fmt.Errorf("object of type %s is not JSON serializable", TypeName(v)))
+		return e.fail(buf, fmt.Errorf("a value of type %s cannot be written as JSON", TypeName(v)))
 	}
 	return e.append(buf, artifactForm(v), depth)
 }
@@ -202,7 +202,7 @@ func (e *encoder) key(key Value) string {
 		return string(e.append(nil, key, 0))
 	}
 	if e.strict {
-		e.err = cmp.Or(e.err, fmt.Errorf("JSON keys must be str, int, float, bool or None, not %s", TypeName(key)))
+		e.err = cmp.Or(e.err, fmt.Errorf("a value of type %s cannot be a key in JSON", TypeName(key)))
 	}
 	return Str(key)
 }

@@ -1,7 +1,6 @@
 package py
 
 import (
-	"errors"
 	"fmt"
 	"slices"
 )
@@ -132,12 +131,9 @@ func listPop(l *List, args Args) (Value, error) {
 	if err := l.unpackChange(args, "pop", "index?", &index); err != nil {
 		return nil, err
 	}
-	if len(l.Items) == 0 {
-		return nil, errors.New("pop from empty list")
-	}
 	at, ok := Index(index, len(l.Items))
 	if !ok {
-		return nil, errors.New("pop index out of range")
+		return nil, fmt.Errorf("pop(): a list of %d items has no item %d", len(l.Items), index)
 	}
 	item := l.Items[at]
 	l.Items = slices.Delete(l.Items, at, at+1)

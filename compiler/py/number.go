@@ -134,7 +134,7 @@ func ToFloat(v Value) (float64, error) {
 	}
 	f, err := strconv.ParseFloat(plain, 64)
 	if !ok || strings.ContainsAny(plain, "xX") || errors.Is(err, strconv.ErrSyntax) {
-		return 0, fmt.Errorf("could not convert string to float: %s", quote(text))
+		return 0, fmt.Errorf("%s is not a number", quote(text))
 	}
 	return f, nil
 }
@@ -173,7 +173,7 @@ func ParseInt(text string, base int) (Value, error) {
 			return checkedInt(n)
 		}
 	}
-	return nil, fmt.Errorf("invalid literal for int() with base %d: %s", base, quote(text))
+	return nil, fmt.Errorf("%s is not an integer in base %d", quote(text), base)
 }
 
 func cutSign(text string) (sign, rest string) {

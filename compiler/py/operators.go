@@ -60,9 +60,9 @@ func errOperands(op Op, a, b Value) error {
 		return err
 	}
 	if _, isText := a.(string); isText && op == Add {
-		return fmt.Errorf(`can only concatenate str (not "%s") to str`, TypeName(b))
+		return fmt.Errorf("'+' cannot join a string and a value of type %s: join them with ~", TypeName(b))
 	}
-	return fmt.Errorf("unsupported operand type(s) for %s: '%s' and '%s'", op, operandName(a), operandName(b))
+	return fmt.Errorf("'%s' does not apply to %s and %s", op, operandName(a), operandName(b))
 }
 
 // operandName is TypeName, made to tell apart the datetimes that cannot be mixed.
@@ -165,7 +165,7 @@ func Negate(v Value) (Value, error) {
 	case Undefined:
 		return nil, v.Err()
 	}
-	return nil, fmt.Errorf("bad operand type for unary -: '%s'", TypeName(v))
+	return nil, fmt.Errorf("a value of type %s cannot have a sign", TypeName(v))
 }
 
 // Abs is Python's abs.
@@ -184,5 +184,5 @@ func Abs(v Value) (Value, error) {
 		}
 		return v, nil
 	}
-	return nil, fmt.Errorf("bad operand type for abs(): '%s'", TypeName(v))
+	return nil, fmt.Errorf("abs() does not apply to %s", TypeName(v))
 }

@@ -177,7 +177,7 @@ func setPop(s *Set, args Args) (Value, error) {
 		return nil, err
 	}
 	if s.Len() == 0 {
-		return nil, errors.New("pop from an empty set")
+		return nil, errors.New("pop() needs a set that has a member")
 	}
 	return s.members.removeLast().key, nil
 }

@@ -109,7 +109,7 @@ func justifier(name string) method[string] {
 			return nil, err
 		}
 		if utf8.RuneCountInString(fill) != 1 {
-			return nil, errors.New("the fill character must be exactly one character long")
+			return nil, errors.New("the filler has to be a single character")
 		}
 		missing, err := margin(s, width)
 		left := 0

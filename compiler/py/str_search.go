@@ -1,7 +1,6 @@
 package py
 
 import (
-	"errors"
 	"fmt"
 	"strings"
 	"unicode/utf8"
@@ -84,7 +83,7 @@ func finder(name string, index func(s, sub string) int) method[string] {
 			return within.offset + int64(utf8.RuneCountInString(within.text[:i])), nil
 		}
 		if strings.HasSuffix(name, "index") {
-			return nil, errors.New("substring not found")
+			return nil, fmt.Errorf("%s(): the string has no %s", name, quote(sub))
 		}
 		return int64(-1), nil
 	}

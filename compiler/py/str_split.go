@@ -8,7 +8,7 @@ import (
 	"unicode/utf8"
 )
 
-var errEmptySeparator = errors.New("empty separator")
+var errEmptySeparator = errors.New("the separator needs at least one character")
 
 func splitMethod(name string) method[string] {
 	switch name {

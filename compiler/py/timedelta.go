@@ -99,7 +99,7 @@ func (d TimeDelta) shift(wall time.Time, op Op) (time.Time, error) {
 
 func checkYear(t time.Time) error {
 	if t.Year() < 1 || t.Year() > 9999 {
-		return errors.New("date value out of range")
+		return errors.New("the date is out of range: years run from 1 to 9999")
 	}
 	return nil
 }

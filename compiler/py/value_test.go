@@ -32,8 +32,8 @@ func TestUnpack(t *testing.T) {
 		{py.Positional(), "f() is missing the required argument 'name'"},
 		{py.Positional(nil), "f() argument 'name': must be str, not NoneType"},
 		{py.Positional("a", nil, nil, nil), "f() takes at most 3 argument(s) (4 given)"},
-		{named("name", "b", "a"), "f() got multiple values for argument 'name'"},
-		{named("other", "b", "a"), "f() got an unexpected keyword argument 'other'"},
+		{named("name", "b", "a"), "f() was given 'name' twice"},
+		{named("other", "b", "a"), "f() has no parameter 'other'"},
 	} {
 		name, size, tags := "", int64(7), []string(nil)
 		err := test.args.Unpack("f", "name", &name, "size?", &size, "tags?", &tags)

@@ -45,7 +45,7 @@ func fromISO(pattern *regexp.Regexp, args py.Args) (py.DateTime, error) {
 	}
 	groups := pattern.FindStringSubmatch(text)
 	if groups == nil {
-		return py.DateTime{}, fmt.Errorf("invalid isoformat string: %s", py.Repr(text))
+		return py.DateTime{}, fmt.Errorf("%s is not in ISO format", py.Repr(text))
 	}
 	return readingsOf(pattern, groups).dateTime()
 }

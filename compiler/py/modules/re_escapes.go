@@ -25,7 +25,7 @@ func (t *translator) escape(inClass bool) error {
 		fmt.Fprintf(&t.out, `\k<%d>`, n)
 		return err
 	} else if number != "" || t.rest == "" {
-		return fmt.Errorf(`bad escape \%s`, number)
+		return fmt.Errorf(`there is no escape \%s`, number)
 	}
 	r := t.nextRune()
 	switch {
@@ -38,7 +38,7 @@ func (t *translator) escape(inClass bool) error {
 	case r == 'Z' && !inClass:
 		t.out.WriteString(`\z`)
 	case isASCIILetter(r):
-		return fmt.Errorf(`bad escape \%c`, r)
+		return fmt.Errorf(`there is no escape \%c`, r)
 	default:
 		t.literal(r)
 	}
@@ -70,7 +70,7 @@ func (t *translator) hexadecimal(kind rune) error {
 	digits := t.run(hexDigits, length)
 	code, err := strconv.ParseInt(digits, 16, 32)
 	if err != nil || len(digits) < length || code > unicode.MaxRune {
-		return fmt.Errorf(`bad escape \%c%s`, kind, digits)
+		return fmt.Errorf(`there is no escape \%c%s`, kind, digits)
 	}
 	t.literal(rune(code))
 	return nil

@@ -77,7 +77,7 @@ func (t *translator) templateEscape() (part templatePart, err error) {
 		return templatePart{"\a\b\f\n\r\t\v\\"[i : i+1], -1}, nil
 	}
 	if isASCIILetter(r) {
-		return part, fmt.Errorf(`bad escape \%c`, r)
+		return part, fmt.Errorf(`there is no escape \%c`, r)
 	}
 	return templatePart{`\` + string(r), -1}, nil
 }

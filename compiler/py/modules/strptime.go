@@ -29,10 +29,10 @@ func strptime(args py.Args) (py.DateTime, error) {
 	}
 	groups := pattern.FindStringSubmatch(text)
 	if groups == nil {
-		return py.DateTime{}, fmt.Errorf("time data %s does not match format %s", py.Repr(text), py.Repr(layout))
+		return py.DateTime{}, fmt.Errorf("%s is not a time in the format %s", py.Repr(text), py.Repr(layout))
 	}
 	if rest := text[len(groups[0]):]; rest != "" {
-		return py.DateTime{}, fmt.Errorf("unconverted data remains after the format %s: %s", py.Repr(layout), py.Repr(rest))
+		return py.DateTime{}, fmt.Errorf("the format %s leaves %s unread", py.Repr(layout), py.Repr(rest))
 	}
 	return readingsOf(pattern, groups).dateTime()
 }
@@ -60,7 +60,7 @@ func layoutPattern(layout string) (*regexp.Regexp, error) {
 			runes = runes[1:]
 			accepted := directivePattern(runes[0])
 			if accepted == "" {
-				return nil, fmt.Errorf("%%%c is a bad directive", runes[0])
+				return nil, fmt.Errorf("there is no directive %%%c", runes[0])
 			}
 			fmt.Fprintf(&pattern, "(?P<%c>%s)", runes[0], accepted)
 		}
