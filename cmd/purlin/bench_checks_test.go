@@ -15,27 +15,24 @@ var checkedRows = flag.Int("checked-rows", 10_000_000, "how many rows the benchm
 
 const checkedProject = `
 -- models/merged.sql --
-{{ config(materialized='incremental', unique_key='id', incremental_strategy='merge') }} select * from orders
--- models/sources.yml --
-sources: [{name: main, tables: [{name: orders}]}]
+{{ config(materialized='incremental', unique_key='id', incremental_strategy='merge') }} %[1]s
 -- snapshots/history.sql --
-{% snapshot history %}{{ config(unique_key='id', strategy='timestamp', updated_at='changed') }}
-select * from {{ source('main', 'orders') }} {{ var('filter', '') }}
-{% endsnapshot %}
+{%% snapshot history %%}{{ config(unique_key='id', strategy='timestamp', updated_at='changed') }} %[1]s {%% endsnapshot %%}
 `
 
 // ordersSQL gives the source on day 0 or 1. Between them a tenth of the orders change, and a twentieth are added.
-func ordersSQL(day int) string {
-	return fmt.Sprintf(`create or replace table orders as
-select id, (hash(id) %% 1000000)::integer as customer, ['open', 'paid', 'sent'][1 + (id + edits) %% 3] as status, 'order ' || hash(id) as note,
-  (hash(id, edits) %% 100000 / 100)::decimal(12, 2) as amount, timestamp '2024-01-01' + to_seconds(id) + to_years(edits) as changed
-from (select range as id, if(hash(range) %% 10 = 0, %d, 0) as edits from range(%d))`, day, *checkedRows+day**checkedRows/20)
+func ordersSQL(key string, day int) string {
+	return fmt.Sprintf(`create or replace table customers as select range::integer as customer, range %% 50 as region from range(1000000);
+create or replace table orders as
+select %s as id, (hash(n) %% 1000000)::integer as customer, ['open', 'paid', 'sent'][1 + (n + edits) %% 3] as status, 'order ' || hash(n) as note,
+  (hash(n, edits) %% 100000 / 100)::decimal(12, 2) as amount, timestamp '2024-01-01' + to_seconds(n) + to_years(edits) as changed
+from (select range as n, if(hash(range) %% 10 = 0, %d, 0) as edits from range(%d))`, key, day, *checkedRows+day**checkedRows/20)
 }
 
 // The bare loads stage what they will write, as dbt's do, and trust the keys, the types and the times.
 const (
 	bareMerge = `begin;
-create temporary table staged as select * from orders;
+create temporary table staged as %s;
 merge into merged using staged on merged.id = staged.id
 when matched then update set id = staged.id, customer = staged.customer, status = staged.status, note = staged.note, amount = staged.amount, changed = staged.changed
 when not matched then insert by name;
@@ -45,7 +42,7 @@ commit`
 create temporary table changes as
 with changed as (
   select orders.*, past.dbt_scd_id as past_id
-  from orders left join (from history where dbt_valid_to is null) as past on past.id = orders.id
+  from (%s) as orders left join (from history where dbt_valid_to is null) as past on past.id = orders.id
   where past.id is null or past.dbt_updated_at < orders.changed
 )
 select 'insert' as change, * exclude past_id, md5(id || '|' || changed) as version from changed
@@ -56,24 +53,38 @@ insert into history select * exclude change, changed, changed, null from changes
 commit`
 )
 
-func BenchmarkChecksOfAMerge(b *testing.B)    { benchmarkChecks(b, "merged", bareMerge) }
-func BenchmarkChecksOfASnapshot(b *testing.B) { benchmarkChecks(b, "history", bareSnapshot) }
+func BenchmarkChecksOfAMerge(b *testing.B) {
+	benchmarkKeys(b, "merged", bareMerge, "select * from orders")
+}
 
-// Any query but that of a whole table is copied first, so that it runs once.
-func BenchmarkChecksOfASnapshotOfAQuery(b *testing.B) {
-	benchmarkChecks(b, "history", bareSnapshot, "--vars", "{filter: where true}")
+func BenchmarkChecksOfASnapshot(b *testing.B) {
+	benchmarkKeys(b, "history", bareSnapshot, "select * from orders")
+}
+
+func BenchmarkChecksOfASnapshotOfAJoin(b *testing.B) {
+	benchmarkKeys(b, "history", bareSnapshot, "select orders.*, region from orders join customers using (customer) where status <> 'void'")
+}
+
+// A query that might give other rows a second time is copied first.
+func BenchmarkChecksOfASnapshotOfAWindow(b *testing.B) {
+	benchmarkKeys(b, "history", bareSnapshot, "select * from orders qualify row_number() over (partition by id order by changed desc) = 1")
+}
+
+func benchmarkKeys(b *testing.B, node, bareSQL, query string) {
+	b.Run("integer keys", func(b *testing.B) { benchmarkChecks(b, node, bareSQL, query, "n") })
+	b.Run("text keys", func(b *testing.B) { benchmarkChecks(b, node, bareSQL, query, "md5(n::varchar)") })
 }
 
 // benchmarkChecks sets a whole process of purlin against one that sends the bare statements, each on a copy of one database.
-func benchmarkChecks(b *testing.B, node, bareSQL string, flags ...string) {
-	original := newSandbox(b, checkedProject)
-	original.start(sqlClient, "exec", ordersSQL(0)).exits(0)
+func benchmarkChecks(b *testing.B, node, bareSQL, query, key string) {
+	original := newSandbox(b, fmt.Sprintf(checkedProject, query))
+	original.start(sqlClient, "exec", ordersSQL(key, 0)).exits(0)
 	original.purlin("build", "--select", node)
-	original.start(sqlClient, "exec", ordersSQL(1)).exits(0)
+	original.start(sqlClient, "exec", ordersSQL(key, 1)).exits(0)
 	var checked, bare loadCost
 	for b.Loop() {
-		got := checked.add(original, node, "purlin", append([]string{"build", "--select", node}, flags...)...)
-		if want := bare.add(original, node, sqlClient, "exec", bareSQL); got != want {
+		got := checked.add(original, node, "purlin", "build", "--select", node)
+		if want := bare.add(original, node, sqlClient, "exec", fmt.Sprintf(bareSQL, query)); got != want {
 			b.Fatalf("purlin stores %s, and the bare statements %s", got, want)
 		}
 	}

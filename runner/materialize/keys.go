@@ -10,15 +10,14 @@ import (
 )
 
 // oneRowForEachKey returns staged rows in which identical ones count once. Rows that share a key and differ are an error.
-// Rows with no key are all kept, but for a snapshot, which knows them by their content.
+// Rows with no key are all kept, but for a snapshot, which knows them by their content and gets staged back only if there is none.
 func (j *Job) oneRowForEachKey(staged dialect.Relation, uniqueKey py.Value) (dialect.Relation, error) {
 	keys, err := j.call("dbt.unique_key_parts", uniqueKey)
 	if err != nil {
 		return staged, err
 	}
 	keylessToo := j.node.Kind == manifest.Snapshot
-	repeated, err := j.query("dbt.get_repeated_key_sql", staged, keys, keylessToo)
-	if err != nil || len(repeated.Rows) == 0 {
+	if sound, err := j.holds("dbt.keys_are_sound", staged, keys, keylessToo); sound || err != nil {
 		return staged, err
 	}
 	distinct, err := j.text("dbt.get_distinct_keyed_rows_sql", staged, keys, keylessToo)
@@ -28,7 +27,8 @@ func (j *Job) oneRowForEachKey(staged dialect.Relation, uniqueKey py.Value) (dia
 	if staged, err = j.stage(distinct); err != nil {
 		return staged, err
 	}
-	if repeated, err = j.query("dbt.get_repeated_key_sql", staged, keys); err != nil || len(repeated.Rows) == 0 {
+	repeated, err := j.query("dbt.get_unsound_key_sql", staged, keys)
+	if err != nil || len(repeated.Rows) == 0 {
 		return staged, err
 	}
 	parts := make([]string, len(repeated.Columns))

@@ -1,8 +1,8 @@
 package materialize
 
 import (
+	"fmt"
 	"slices"
-	"strings"
 
 	"purlin/compiler/diag"
 	"purlin/compiler/dialect"
@@ -19,13 +19,15 @@ func (j *Job) snapshot() error {
 		if err != nil {
 			return err
 		}
-		source, err := j.steadySource()
+		rows, err := j.steadySource()
 		if err != nil {
 			return err
 		}
-		if source, err = j.oneRowForEachKey(source, strategy.Value("unique_key")); err != nil {
+		source, err := j.oneRowForEachKey(rows, strategy.Value("unique_key"))
+		if err != nil {
 			return err
 		}
+		strategy.Set("every_row_has_a_key", source == rows)
 		if t.existing != nil {
 			return j.addVersions(t, strategy, source)
 		}
@@ -38,17 +40,19 @@ func (j *Job) snapshot() error {
 }
 
 // steadySource returns a relation with the snapshot's rows, in which the checks and the history see the same.
-// A whole table needs no copy for that, where one transaction spans the job.
 func (j *Job) steadySource() (dialect.Relation, error) {
-	words := strings.Fields(j.sql())
-	if len(j.node.Parents) == 1 && j.dialect.TransactionalDDL && len(words) == 4 && strings.EqualFold(strings.Join(words[:3], " "), "select * from") {
-		if parent := j.run.Project.Manifest.Nodes[j.node.Parents[0]]; words[3] == parent.RelationName {
-			if found, _, err := j.Relation(parent.Relation); err != nil || found.Kind == dialect.Table {
-				return found, err
-			}
-		}
+	inPlace, err := j.holds("dbt.is_better_read_in_place", j.sql())
+	switch {
+	case err != nil:
+		return dialect.Relation{}, err
+	case !inPlace || j.node.Config.Bool("sql_header"):
+		return j.stage(j.sql())
 	}
-	return j.stage(j.sql())
+	view, err := j.temporary(dialect.View)
+	if err == nil {
+		_, err = j.Exec(fmt.Sprintf("create temporary view %s as\n%s", j.dialect.Render(view), j.sql()))
+	}
+	return view, err
 }
 
 func (j *Job) wrongKind(t *target) error {

@@ -23,11 +23,14 @@
   {%- endif -%}
 {%- endmacro %}
 
-{% macro get_repeated_key_sql(relation, keys, keyless_too=false) %}{{ adapter.dispatch('get_repeated_key_sql', 'dbt')(relation, keys, keyless_too) }}{% endmacro %}
-{% macro default__get_repeated_key_sql(relation, keys, keyless_too) -%}
+{# True only if no key is repeated and, with keyless_too, every row has one. It may be false in doubt. #}
+{% macro keys_are_sound(relation, keys, keyless_too) %}{{ return(adapter.dispatch('keys_are_sound', 'dbt')(relation, keys, keyless_too)) }}{% endmacro %}
+{% macro default__keys_are_sound(relation, keys, keyless_too) %}{{ return(not run_query(dbt.get_unsound_key_sql(relation, keys, keyless_too)).rows) }}{% endmacro %}
+
+{% macro get_unsound_key_sql(relation, keys, keyless_too=false) -%}
 select {{ keys | join(', ') }} from {{ relation }}
 {{ '' if keyless_too else 'where ' ~ dbt.key_is_present(keys) }}
-group by {{ keys | join(', ') }} having count(*) > 1 limit 1
+group by {{ keys | join(', ') }} having count(*) > 1{{ ' or count_if(not ' ~ dbt.key_is_present(keys) ~ ') > 0' if keyless_too }} limit 1
 {%- endmacro %}
 
 {% macro get_distinct_keyed_rows_sql(relation, keys, keyless_too=false) -%}

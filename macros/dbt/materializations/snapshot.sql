@@ -20,7 +20,7 @@ from (
 {% macro default__snapshot_staging_table(strategy, source_sql, target_relation) -%}
   {%- set meta, columns = dbt.snapshot_column_names(), adapter.get_column_schema_from_query(source_sql) -%}
   {%- set keys = dbt.unique_key_parts(strategy.unique_key) -%}
-  {%- set names, identity = columns | map(attribute='quoted') | join(', '), dbt.snapshot_identity(keys, columns) -%}
+  {%- set names, identity = columns | map(attribute='quoted') | join(', '), dbt.snapshot_identity(keys, columns, strategy.every_row_has_a_key) -%}
   {%- set marks_deletes = strategy.hard_deletes == 'new_record' -%}
   {%- set closes_deletes = marks_deletes or strategy.hard_deletes == 'invalidate' or strategy.invalidate_hard_deletes -%}
   {%- set time_type = adapter.get_column_schema_from_query('select ' ~ meta.dbt_valid_from ~ ' from ' ~ target_relation)[0].dtype -%}
@@ -123,6 +123,10 @@ insert into {{ target }} ({{ insert_cols | join(', ') }})
 select {{ insert_cols | join(', ') }} from {{ source }} where dbt_change_type = 'insert'
 {%- endmacro %}
 
+{# Whether a query may run once for the checks and again for the history, in place of being copied. #}
+{% macro is_better_read_in_place(sql) %}{{ return(adapter.dispatch('is_better_read_in_place', 'dbt')(sql)) }}{% endmacro %}
+{% macro default__is_better_read_in_place(sql) %}{{ return(false) }}{% endmacro %}
+
 {# An expression for each column that can be cast to text. #}
 {% macro snapshot_content(columns) %}{{ return(adapter.dispatch('snapshot_content', 'dbt')(columns)) }}{% endmacro %}
 {% macro default__snapshot_content(columns) %}{{ return(columns | map(attribute='quoted') | list) }}{% endmacro %}
@@ -135,9 +139,9 @@ select {{ insert_cols | join(', ') }} from {{ source }} where dbt_change_type = 
 {% macro snapshot_open_end(start) %}coalesce(nullif({{ start }}, {{ start }}), {{ config.get('dbt_valid_to_current') or 'null' }}){% endmacro %}
 
 {# A row with no key at all is known by its content, so it is neither added again nor replaced by another. #}
-{% macro snapshot_identity(keys, columns) -%}
+{% macro snapshot_identity(keys, columns, every_row_has_a_key) -%}
   {% for key in keys %}{{ key }} as dbt_unique_key_{{ loop.index }}, {% endfor -%}
-  case when {{ dbt.key_is_present(keys) }} then '' else {{ dbt.snapshot_exact_hash(dbt.snapshot_content(columns)) }} end as dbt_keyless_content
+  {% if every_row_has_a_key %}''{% else %}case when {{ dbt.key_is_present(keys) }} then '' else {{ dbt.snapshot_exact_hash(dbt.snapshot_content(columns)) }} end{% endif %} as dbt_keyless_content
 {%- endmacro %}
 
 {% macro snapshot_same_identity(keys, left, right) -%}
