@@ -52,21 +52,11 @@ func (j *Job) aside(relation dialect.Relation, role string) (dialect.Relation, e
 	return j.helper(relation, role), nil
 }
 
-<<<<<<< Updated upstream:runner/materialize/helper_relations.go
-// stage runs a query into a temporary table.
-func (j *Job) stage(query string) (dialect.Relation, error) {
-	staged, err := j.relationFrom("make_temp_relation", stem(j.node.Relation).WithKind(dialect.Table), j.helperSuffix(scratch))
-	if err != nil {
-=======
 // temporary names a helper that only this session sees.
 func (j *Job) temporary(kind dialect.Kind) (dialect.Relation, error) {
-	named, err := j.call("make_temp_relation", stem(j.node.Relation).WithKind(kind), j.helperSuffix(scratch))
+	relation, err := j.relationFrom("make_temp_relation", stem(j.node.Relation).WithKind(kind), j.helperSuffix(scratch))
 	if err != nil {
-		return dialect.Relation{}, err
-	}
-	relation, ok := dbt.AsRelation(named)
-	if !ok {
-		return relation, errors.New("make_temp_relation must return a relation")
+		return relation, err
 	}
 	relation = relation.WithKind(kind)
 	j.helpers = append(j.helpers, relation)
@@ -77,7 +67,6 @@ func (j *Job) temporary(kind dialect.Kind) (dialect.Relation, error) {
 func (j *Job) stage(query string) (dialect.Relation, error) {
 	staged, err := j.temporary(dialect.Table)
 	if err != nil {
->>>>>>> Stashed changes:runner/materialize/helpers.go
 		return staged, err
 	}
 	create, err := j.text("get_create_table_as_sql", true, staged, query)
