@@ -55,7 +55,7 @@ func (in *invocation) attempt(ctx context.Context, worker int, started event.Nod
 	if in.release(ctx, holder, worker, a.node); err != nil && holder.Lost() != nil {
 		a.result.Message = fmt.Sprintf("Cancelled: %v", holder.Lost())
 	}
-	a.result.Elapsed = time.Since(started.At)
+	a.result.Started, a.result.Elapsed = started.At, time.Since(started.At)
 	return a.result
 }
 

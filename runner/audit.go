@@ -67,7 +67,7 @@ func (a *attempt) audit(judge func(*manifest.Node) (materialize.Verdict, error))
 		if err != nil {
 			return diag.Errorf(diag.Position{}, "the new rows were not published, since the test %s could not run:\n%v", test.Name, locate(err, test))
 		}
-		result := &event.Result{Node: test, Thread: a.result.Thread, Elapsed: time.Since(start), Timing: []event.Phase{{Name: "execute", Start: start, End: time.Now()}}}
+		result := &event.Result{Node: test, Thread: a.result.Thread, Started: start, Elapsed: time.Since(start), Timing: []event.Phase{{Name: "execute", Start: start, End: time.Now()}}}
 		a.judge(result, verdict)
 		if result.Status.IsFailure() {
 			failed = append(failed, fmt.Sprintf("  %s: %s", test.Name, result.Message))

@@ -132,6 +132,9 @@ func TestSiteOfTheSampleByKeyboard(t *testing.T) {
 	page.do(chromedp.Click(`//button[text()="Compiled"]`))
 	page.shows("pre", `"main"."stg_orders"`)
 
+	page.press("/from_cents" + kb.Enter)
+	page.shows("main", "Is called by", "stg_products")
+
 	page.visit("#/lineage/model.shop.stg_orders")
 	page.shows(".caption", "stg_orders")
 	page.press(kb.ArrowLeft)
@@ -196,6 +199,31 @@ select 1 as id
 	page.press(kb.ArrowRight)
 	page.shows(".caption", "success")
 	page.picture("run")
+
+	page.visit("#/page/model.demo.broken")
+	page.shows(".trouble", "models/broken.sql:1")
+	page.shows("#matches [aria-current]", "broken")
+}
+
+func TestSiteDescribesSourcesAndExposures(t *testing.T) {
+	box := newSandbox(t, `
+-- models/m.sql --
+{{ config(meta={'steward': 'Finance'}) }} select 1 as id
+-- models/m.yml --
+sources:
+  - {name: erp, description: The ledger's system., loader: nightly copy, tables: [{name: invoices}]}
+exposures:
+  - {name: weekly, type: dashboard, owner: {name: Sales}, url: "https://example.com/weekly", depends_on: ["ref('m')"]}
+`)
+	box.purlin("docs", "generate")
+	page := openSite(t, box)
+	page.visit("#/page/source.demo.erp.invoices")
+	page.shows("main", "The ledger's system.", "nightly copy")
+	page.visit("#/page/exposure.demo.weekly")
+	page.shows("dl", "dashboard", "Sales")
+	page.shows("dl a", "https://example.com/weekly")
+	page.visit("#/page/model.demo.m")
+	page.shows("dl", "meta.steward", "Finance")
 }
 
 func TestSiteRunsNoScriptOfTheProject(t *testing.T) {
@@ -215,6 +243,8 @@ models:
 	page := openSite(t, box)
 	page.visit("#/page/model.demo.m")
 	page.shows("strong", "bold")
+	page.shows(".prose", "<script>window.ran = 1</script>")
+	page.shows(`.prose a[href$="picture.png"]`, "picture")
 	page.shows("main", "</script><script>window.ran = 1</script><!--", "tag: <img src=x")
 	page.shows("table", "<img src=x onerror=window.ran=1>")
 	if found := page.text(`[window.ran, document.querySelectorAll('main script, [onerror], [href^="javascript"]').length]`); found != ",0" {

@@ -39,8 +39,8 @@ func WriteTimeline(path, command string, started time.Time, results []*event.Res
 	for i, result := range results {
 		span := Span{ID: result.Node.ID, Name: result.Node.Label(), Status: string(result.Status), Worker: result.Thread}
 		if len(result.Timing) > 0 {
-			end := result.Timing[len(result.Timing)-1].End.Sub(started)
-			span.Start, span.End = max(end-result.Elapsed, 0).Seconds(), end.Seconds()
+			start := result.Started.Sub(started)
+			span.Start, span.End = start.Seconds(), (start + result.Elapsed).Seconds()
 		}
 		if result.Status.IsFailure() || result.Status == event.Warned {
 			span.Message = result.Message

@@ -37,6 +37,7 @@ type Result struct {
 	Response Response
 	Thread   string
 	Timing   []Phase
+	Started  time.Time
 	Elapsed  time.Duration
 	// Batches is set for a microbatch model, and Freshness for a source that was measured.
 	Batches   *Batches

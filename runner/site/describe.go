@@ -7,11 +7,11 @@ import (
 	"strings"
 
 	"github.com/yuin/goldmark"
-	"github.com/yuin/goldmark/extension"
 
 	"purlin/compiler"
 	"purlin/compiler/diag"
 	"purlin/compiler/manifest"
+	"purlin/compiler/py"
 	"purlin/runner/artifact"
 )
 
@@ -39,11 +39,14 @@ type page struct {
 	Facts       [][2]string `json:"facts"`
 	Tags        []string    `json:"tags,omitempty"`
 	Description string      `json:"description,omitempty"`
-	Columns     []*column   `json:"columns,omitempty"`
-	Tests       []test      `json:"tests,omitempty"`
-	Source      string      `json:"source,omitempty"`
-	Compiled    string      `json:"compiled,omitempty"`
-	Macros      []int       `json:"macros,omitempty"`
+	// About is the description of the source that a table belongs to.
+	About    string    `json:"about,omitempty"`
+	Columns  []*column `json:"columns,omitempty"`
+	Tests    []test    `json:"tests,omitempty"`
+	Source   string    `json:"source,omitempty"`
+	Compiled string    `json:"compiled,omitempty"`
+	Macros   []int     `json:"macros,omitempty"`
+	Callers  []int     `json:"callers,omitempty"`
 }
 
 type column struct {
@@ -69,7 +72,7 @@ type describer struct {
 
 func describe(project *compiler.Project, tables []*artifact.CatalogTable, lastRun *artifact.Timeline) (*index, []*page) {
 	d := &describer{
-		Project: project, markdown: goldmark.New(goldmark.WithExtensions(extension.GFM)),
+		Project: project, markdown: newMarkdown(),
 		places: map[string]int{}, tables: map[*manifest.Node]*artifact.CatalogTable{}, statuses: map[string]string{},
 	}
 	for _, table := range tables {
@@ -109,11 +112,15 @@ func describe(project *compiler.Project, tables []*artifact.CatalogTable, lastRu
 		e, p := d.macro(macro)
 		site.Entries, pages = append(site.Entries, e), append(pages, p)
 	}
+	for caller, p := range pages {
+		for _, macro := range p.Macros {
+			pages[macro].Callers = append(pages[macro].Callers, caller)
+		}
+	}
 	site.Run = d.run(lastRun)
 	return site, pages
 }
 
-// html renders Markdown. The renderer leaves out raw HTML and links that run script.
 func (d *describer) html(markdown string) string {
 	if markdown == "" {
 		return ""
@@ -148,6 +155,10 @@ func (d *describer) node(node *manifest.Node) (*entry, *page) {
 		[2]string{"Relation", node.RelationName}, [2]string{"Node type", nodeType}, [2]string{"Built as", builtAs},
 		[2]string{"File", node.At.File}, [2]string{"Package", node.Package}, [2]string{"Group", node.Group},
 	)
+	p.Facts = append(p.Facts, furtherFacts(node)...)
+	if node.Source != nil {
+		p.About = d.html(node.Source.SourceDescription)
+	}
 	if node.Compiled != nil {
 		p.Compiled = node.Compiled.Code
 	}
@@ -158,6 +169,25 @@ func (d *describer) node(node *manifest.Node) (*entry, *page) {
 	}
 	e.Words = strings.ToLower(strings.Join(words, " "))
 	return e, p
+}
+
+// furtherFacts are those of sources and exposures, and the node's meta.
+func furtherFacts(node *manifest.Node) [][2]string {
+	var found [][2]string
+	if source := node.Source; source != nil {
+		found = facts([2]string{"Loader", source.Loader}, [2]string{"Loaded at", source.LoadedAtField})
+	}
+	if node.Kind == manifest.Exposure {
+		owner := node.Details.Dict("owner")
+		found = facts(
+			[2]string{"Type", node.Details.Text("type")}, [2]string{"Maturity", node.Details.Text("maturity")},
+			[2]string{"Owner", strings.TrimSpace(owner.Text("name") + " " + owner.Text("email"))}, [2]string{"URL", node.Details.Text("url")},
+		)
+	}
+	for key, value := range node.Meta.Pairs() {
+		found = append(found, [2]string{"meta." + py.Str(key), py.Str(value)})
+	}
+	return found
 }
 
 // columns are the warehouse's, followed by those that only the project knows.

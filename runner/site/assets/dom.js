@@ -29,21 +29,30 @@ function byId(id, type) {
 }
 
 /**
- * Shows Markdown that purlin rendered without any raw HTML.
+ * Shows Markdown that purlin rendered without any raw HTML. The page may fetch nothing, so a picture from elsewhere becomes a link.
  * @param {string | undefined} html
  */
 function prose(html) {
-  return html ? make('div', { innerHTML: html }) : null;
+  if (!html) return null;
+  const { content } = make('template', { innerHTML: html });
+  for (const picture of content.querySelectorAll('img')) {
+    const address = picture.getAttribute('src') ?? '';
+    if (!address.startsWith('data:')) picture.replaceWith(make('a', { href: address }, picture.alt || address));
+  }
+  return make('div', { className: 'prose' }, content);
 }
 
 /**
+ * Makes a table, without the columns that have nothing in them.
  * @param {string[]} headings
  * @param {Child[][]} rows
  */
 function table(headings, rows) {
-  return make('table', {},
-    make('tr', {}, headings.map((heading) => make('th', {}, heading))),
-    rows.map((cells) => make('tr', {}, cells.map((cell) => make('td', {}, cell)))));
+  const isFilled = headings.map((_, i) => rows.some((cells) => cells[i]));
+  const filled = (/** @type {Child[]} */ cells) => cells.filter((_, i) => isFilled[i]);
+  return make('div', { className: 'wide' }, make('table', {},
+    make('tr', {}, filled(headings).map((heading) => make('th', {}, heading))),
+    rows.map((cells) => make('tr', {}, filled(cells).map((cell) => make('td', {}, cell))))));
 }
 
 /**

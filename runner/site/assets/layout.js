@@ -22,6 +22,18 @@ function layersOf(places) {
 }
 
 /**
+ * Moves each place that reads nothing to just before its first reader, so that its edges do not run behind other boxes.
+ * @param {number[][]} layers
+ */
+function pullInputsForward(layers) {
+  const depths = new Map(layers.flatMap((layer, depth) => layer.map((place) => /** @type {const} */ ([place, depth]))));
+  for (const place of layers[0]?.splice(0) ?? []) {
+    const firstRead = children[place].reduce((first, child) => Math.min(first, depths.get(child) ?? Infinity), Infinity);
+    layers[firstRead === Infinity ? 0 : firstRead - 1].push(place);
+  }
+}
+
+/**
  * Sorts each layer by where its neighbours stand, down and up a few times, which uncrosses most edges.
  * @param {number[][]} layers
  */
@@ -47,6 +59,7 @@ function untangle(layers) {
  */
 function layOut(places) {
   const layers = layersOf(places);
+  pullInputsForward(layers);
   untangle(layers);
   const tallest = Math.max(24, Math.ceil(2 * Math.sqrt(places.size)));
   /** @type {Map<number, Box>} */

@@ -90,8 +90,7 @@ class Lineage {
     const { port } = this;
     if (port.scale > 0.5 && this.isInSight(box, -BOX.height)) return;
     port.scale = Math.max(port.scale, 0.8);
-    port.x = port.width / 2 - (box.x + BOX.width / 2) * port.scale;
-    port.y = port.height / 2 - box.y * port.scale;
+    port.pan(port.width / 2 - (box.x + BOX.width / 2) * port.scale - port.x, port.height / 2 - box.y * port.scale - port.y);
   }
 
   /**
@@ -183,13 +182,15 @@ function lineageView(place) {
   const [up, down] = [depthChoice('ancestors'), depthChoice('descendants')];
   const tools = make('div', { className: 'tools' },
     place < 0 ? 'The whole project' : [make('b', {}, entries[place].name), up, down, make('a', { href: '#/lineage' }, 'Show the whole project')],
-    make('span', { className: 'faint' }, 'Drag or Shift+arrows to pan · wheel, + or − to zoom · 0 fits · arrows choose · N narrows · Enter opens'));
+    make('span', { className: 'keys' }, 'Drag or Shift+arrows to pan · wheel, + or − to zoom · 0 fits · arrows choose · n narrows · Enter opens'));
 
   function show() {
     const places = place < 0 ? entries.keys() : [...reachable(place, parents, Number(up.value)), ...reachable(place, children, Number(down.value))];
     const graph = new Lineage(new Set([...places].filter((other) => other === place || !['macro', 'test'].includes(entries[other].kind))), place);
     while (tools.nextSibling) tools.nextSibling.remove();
-    view.append(graph.port.element, graph.caption);
+    const kinds = [...new Set(graph.boxes.map((box) => entries[box.place].kind))].sort();
+    graph.port.element.append(graph.port.buttons());
+    view.append(graph.port.element, make('div', { className: 'footing' }, graph.caption, legend(kinds.map((kind) => [kindName(kind), kindColour(kind)]))));
   }
 
   view.append(tools);

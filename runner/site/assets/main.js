@@ -11,6 +11,11 @@ function route() {
   document.title = id && place !== undefined ? `${entries[place].name} · ${site.project}` : site.project;
   for (const link of document.querySelectorAll('nav a')) link.ariaCurrent = link.getAttribute('href') === `#/${name}` ? 'page' : null;
   main.scrollTop = 0;
+  focusView();
+}
+
+function focusView() {
+  const main = byId('view', HTMLElement);
   (main.querySelector('canvas') ?? main).focus({ preventScroll: true });
 }
 

@@ -32,22 +32,22 @@ function section(heading, content) {
   return content && make('section', {}, make('h2', {}, heading), content);
 }
 
-/**
- * @param {Column[] | undefined} columns
- * @param {boolean} withTests
- */
-function columnTable(columns, withTests) {
-  const width = withTests ? 4 : 3;
-  return columns && table(['Name', 'Type', 'Description', 'Tests'].slice(0, width), columns.map((column) => [
+/** @param {Column[] | undefined} columns */
+function columnTable(columns) {
+  return columns && table(['Name', 'Type', 'Description', 'Tags', 'Tests'], columns.map((column) => [
     make('code', {}, column.name),
-    make('code', { className: 'faint' }, column.type),
-    make('div', {}, prose(column.description), chips((column.tags ?? []).map((tag) => chip(tag)))),
+    column.type && make('code', { className: 'faint' }, column.type),
+    prose(column.description),
+    chips((column.tags ?? []).map((tag) => chip(tag))),
     testChips(column.tests),
-  ].slice(0, width)));
+  ]));
 }
 
-/** @param {Page} page */
-function codeTabs(page) {
+/**
+ * @param {Page} page
+ * @param {RegExp} sourceTokens
+ */
+function codeTabs(page, sourceTokens) {
   const versions = Object.entries({ Source: page.source ?? '', Compiled: page.compiled ?? '' }).filter(([, code]) => code.trim());
   const shown = make('div', {});
   const buttons = versions.map(([label], i) => make('button', { onclick: () => show(i) }, label));
@@ -55,12 +55,18 @@ function codeTabs(page) {
   /** @param {number} chosen */
   function show(chosen) {
     buttons.forEach((button, i) => { button.ariaPressed = String(i === chosen); });
-    shown.replaceChildren(codeBlock(versions[chosen][1].trim()));
+    const [label, code] = versions[chosen];
+    shown.replaceChildren(codeBlock(code.trim(), label === 'Source' ? sourceTokens : SQL_TOKEN));
   }
 
   if (versions.length === 0) return null;
   show(0);
   return make('div', {}, versions.length > 1 && chips(buttons), shown);
+}
+
+/** @param {string} value */
+function factValue(value) {
+  return /^https?:\/\/\S+$/.test(value) ? make('a', { href: value }, value) : value;
 }
 
 /** @param {number} place */
@@ -77,27 +83,31 @@ function entryView(place) {
       !isMacro && make('a', { href: `#/lineage/${encodeURIComponent(entry.id)}` }, 'Show its lineage'),
     ]),
     prose(page.description),
-    make('dl', {}, page.facts.flatMap(([name, value]) => [make('dt', {}, name), make('dd', {}, value)])),
-    section(isMacro ? 'Arguments' : 'Columns', columnTable(page.columns, !isMacro)),
+    make('dl', {}, page.facts.flatMap(([name, value]) => [make('dt', {}, name), make('dd', {}, factValue(value))])),
+    section('Its source', prose(page.about)),
+    troubleList(site.run?.spans.filter((span) => span.entry === place) ?? []),
+    section(isMacro ? 'Arguments' : 'Columns', columnTable(page.columns)),
     section('Tests', testChips(page.tests)),
     section('Reads', links(parents[place])),
     section('Is read by', links(children[place])),
     section('Calls', links(page.macros)),
-    section('Code', codeTabs(page)));
+    section('Code', codeTabs(page, entry.kind === 'node' ? YAML_TOKEN : SQL_TOKEN)),
+    section('Is called by', links(page.callers)));
 }
 
 function overviewView() {
-  const counts = new Map([['model', 0]]);
+  const counts = new Map(['model', 'node', 'source', 'seed', 'snapshot', 'test'].map((kind) => [kind, 0]));
   for (const { kind } of entries) counts.set(kind, (counts.get(kind) ?? 0) + 1);
   counts.set('test', site.tests);
   return make('article', {},
     make('h1', {}, site.project),
-    make('div', { className: 'tiles' }, [...counts].map(([kind, count]) => {
+    make('div', { className: 'tiles' }, [...counts].filter(([, count]) => count > 0).map(([kind, count]) => {
       const [number, ...noun] = counted(count, kindName(kind)).split(' ');
       return make('div', {}, make('b', {}, number), noun.join(' ').replace(/siss$/, 'ses').replace(/rys$/, 'ries'));
     })),
     prose(site.overview),
     site.run && section('Last run', make('div', {}, runSummary(site.run), make('p', {}, make('a', { href: '#/run' }, 'Show its timeline')))),
+    troubleList(site.run?.spans ?? []),
     make('p', { className: 'faint' }, 'Press / to search, the arrow keys to choose and Enter to open.'));
 }
 

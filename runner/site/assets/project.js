@@ -2,8 +2,8 @@
  * @typedef {{id: string, name: string, kind: string, parents?: number[], words: string, status?: string}} Entry
  * @typedef {{name: string, status?: string}} Test
  * @typedef {{name: string, type?: string, description?: string, tags?: string[], tests?: Test[]}} Column
- * @typedef {{facts: [string, string][], tags?: string[], description?: string, columns?: Column[], tests?: Test[],
- *   source?: string, compiled?: string, macros?: number[]}} Page
+ * @typedef {{facts: [string, string][], tags?: string[], description?: string, about?: string, columns?: Column[], tests?: Test[],
+ *   source?: string, compiled?: string, macros?: number[], callers?: number[]}} Page
  * @typedef {{name: string, entry: number, status: string, worker: string, start: number, end: number,
  *   message?: string, critical?: boolean}} Span
  * @typedef {{command: string, started: string, spans: Span[]}} Run

@@ -39,6 +39,7 @@ function startSearch() {
     const link = make('a', { id: `match-${row}`, href: addressOf(matches[row]), title: entry.name, tabIndex: -1, role: 'option', ariaSelected: String(row === chosen) },
       make('span', { className: 'name' }, entry.name),
       make('span', { className: `kind ${kindColour(entry.kind)}` }, kindName(entry.kind)));
+    link.ariaCurrent = location.hash === addressOf(matches[row]) ? 'page' : null;
     link.style.top = `${row * ROW_HEIGHT}px`;
     return link;
   }
@@ -71,6 +72,7 @@ function startSearch() {
   kind.append(new Option('Everything', ''), ...kinds.map((name) => new Option(kindName(name), name)));
   input.oninput = kind.onchange = update;
   scroller.onscroll = draw;
+  addEventListener('hashchange', draw);
   new ResizeObserver(draw).observe(scroller);
   input.onkeydown = (event) => {
     const step = { ArrowDown: 1, ArrowUp: -1, PageDown: 10, PageUp: -10 }[event.key];
@@ -79,6 +81,8 @@ function startSearch() {
       move(step);
     } else if (event.key === 'Enter' && chosen >= 0) {
       location.hash = addressOf(matches[chosen]);
+    } else if (event.key === 'Escape' && !input.value) {
+      focusView();
     }
   };
   addEventListener('keypress', (event) => {

@@ -1,5 +1,6 @@
 const LANE = { height: 28, top: 28, left: 84 };
 const LISTED = 200;
+const STATUS_ORDER = ['bad', 'warn', 'good', 'faint'];
 
 /** @param {number} seconds */
 function duration(seconds) {
@@ -98,7 +99,7 @@ class Timeline {
     const { x, scale, width, height } = this.port;
     const power = 10 ** Math.floor(Math.log10(100 / scale));
     const step = power * ([1, 2, 5].find((multiple) => multiple * power * scale >= 100) ?? 10);
-    for (let tick = Math.max(Math.ceil(-x / scale / step), 0); tick * step * scale + x < width; tick++) {
+    for (let tick = Math.max(Math.ceil((LANE.left - 4 - x) / scale / step), 0); tick * step * scale + x < width; tick++) {
       pen.fillStyle = colour('line');
       pen.fillRect(tick * step * scale + x, 0, 1, height);
       pen.fillStyle = colour('faint');
@@ -123,7 +124,7 @@ class Timeline {
       Object.assign(pen, { strokeStyle: colour('text'), lineWidth: 2 });
       pen.strokeRect(left, top, width, LANE.height - 4);
     }
-    if (width > 44) {
+    if (width > 64) {
       pen.fillStyle = colour(tint === 'line' ? 'text' : 'page');
       pen.fillText(shortened(span.name, width - 10), left + 5, top + LANE.height / 2 - 1, width - 10);
     }
@@ -138,7 +139,8 @@ function runSummary(run) {
   const seconds = run.spans.reduce((end, span) => Math.max(end, span.end), 0);
   return chips([
     make('code', {}, `purlin ${run.command}`), `at ${new Date(run.started).toLocaleString()}, in ${duration(seconds)}`,
-    ...[...counts].map(([status, count]) => chip(`${count.toLocaleString('en')} ${status}`, statusColour(status))),
+    ...[...counts].sort(([a], [b]) => STATUS_ORDER.indexOf(statusColour(a)) - STATUS_ORDER.indexOf(statusColour(b)))
+      .map(([status, count]) => chip(`${count.toLocaleString('en')} ${status}`, statusColour(status))),
   ]);
 }
 
@@ -147,24 +149,33 @@ function spanLink(span) {
   return span.entry < 0 ? span.name : make('a', { href: addressOf(span.entry) }, span.name);
 }
 
+/**
+ * Lists what went wrong in some of a run's spans, if anything did.
+ * @param {Span[]} spans
+ */
+function troubleList(spans) {
+  const troubled = spans.filter((span) => span.message);
+  const heading = `Failures and warnings${troubled.length > LISTED ? ` (the first ${LISTED})` : ''}`;
+  return troubled.length > 0 && section(heading, make('div', {}, troubled.slice(0, LISTED).map((span) => make('div', { className: 'trouble' },
+    chips([spanLink(span), chip(span.status, statusColour(span.status))]), make('pre', {}, span.message)))));
+}
+
 function runView() {
   const run = site.run;
   if (!run) return make('article', {}, make('h1', {}, 'Last run'), make('p', {}, 'Nothing had been run when this site was made. Run purlin build, then purlin docs generate.'));
   const ran = run.spans.filter((span) => span.end > span.start);
   const timeline = ran.length > 0 && new Timeline(ran);
-  const troubled = run.spans.filter((span) => span.message);
   const critical = ran.filter((span) => span.critical).sort((a, b) => a.start - b.start);
   const criticalTime = critical.reduce((sum, span) => sum + span.end - span.start, 0);
   return make('article', {},
     make('h1', {}, 'Last run'),
     runSummary(run),
     timeline && [
-      make('p', { className: 'chips' }, chip('■ critical path', 'accent'), chip('■ failed', 'bad'), chip('■ warned', 'warn')),
+      make('div', { className: 'tools' },
+        legend([['critical path', 'accent'], ['failed', 'bad'], ['warned', 'warn']]), timeline.port.buttons()),
       timeline.port.element, timeline.caption,
     ],
-    troubled.length > 0 && section(`Failures and warnings${troubled.length > LISTED ? ` (the first ${LISTED})` : ''}`, make('div', {}, troubled.slice(0, LISTED).flatMap((span) => [
-      chips([spanLink(span), chip(span.status, statusColour(span.status))]), make('pre', {}, span.message),
-    ]))),
+    troubleList(run.spans),
     critical.length > 0 && section(`Critical path: ${duration(criticalTime)}`,
       table(['Node', 'Started at', 'Took'], critical.map((span) => [spanLink(span), duration(span.start), duration(span.end - span.start)]))));
 }

@@ -9,6 +9,8 @@ class Viewport {
   moving = false;
   #settling = 0;
   #drawing = false;
+  /** Until the user has moved it, the drawing is fitted anew to each size of the window. */
+  #moved = false;
 
   /**
    * @param {string} label
@@ -21,12 +23,17 @@ class Viewport {
     this.element = make('div', { className: 'stage' }, this.canvas);
     this.#listen();
     new ResizeObserver(() => {
-      const isFirst = this.width === 0;
       this.width = this.canvas.clientWidth;
       this.height = this.canvas.clientHeight;
-      if (isFirst) view.fit();
+      if (!this.#moved) view.fit();
       this.redraw();
     }).observe(this.canvas);
+  }
+
+  /** Returns buttons that zoom, for a screen with neither keys nor a wheel. */
+  buttons() {
+    return make('span', { className: 'zoom' }, [['−', '-', 'Zoom out'], ['+', '+', 'Zoom in'], ['Fit', '0', 'Fit']].map(
+      ([label, key, ariaLabel]) => make('button', { ariaLabel, onclick: () => this.#press({ key, shiftKey: false }) }, label)));
   }
 
   #listen() {
@@ -52,7 +59,7 @@ class Viewport {
     canvas.addEventListener('themechange', () => this.redraw());
   }
 
-  /** @param {KeyboardEvent} event */
+  /** @param {{key: string, shiftKey: boolean}} event */
   #press({ key, shiftKey }) {
     const direction = { ArrowLeft: [1, 0], ArrowRight: [-1, 0], ArrowUp: [0, 1], ArrowDown: [0, -1] }[key];
     const factor = { '+': 1.4, '=': 1.4, '-': 1 / 1.4 }[key];
@@ -71,7 +78,7 @@ class Viewport {
   pan(right, down) {
     this.x += right;
     this.y += down;
-    this.moving = true;
+    this.moving = this.#moved = true;
     clearTimeout(this.#settling);
     this.#settling = setTimeout(() => {
       this.moving = false;
@@ -106,6 +113,11 @@ class Viewport {
       this.view.draw(pen);
     });
   }
+}
+
+/** @param {string[][]} meanings a label and a colour each */
+function legend(meanings) {
+  return make('span', { className: 'legend' }, meanings.map(([label, colour]) => make('span', {}, make('i', { className: colour }, '■ '), label)));
 }
 
 /**
