@@ -45,15 +45,14 @@ func (in *invocation) generateDocs(ctx context.Context) error {
 func (in *invocation) catalog(ctx context.Context, nodes []*manifest.Node) ([]*artifact.CatalogTable, error) {
 	d := in.project.Dialect
 	nodes = slices.DeleteFunc(nodes, func(node *manifest.Node) bool { return node.Kind != manifest.Source && !in.hasRelation(node) })
-	schemas, seen := map[string][]dialect.Relation{}, map[dialect.Key]bool{}
+	relations := map[string][]dialect.Relation{}
 	for _, node := range nodes {
-		if key := d.Key(node.Relation.InSchema()); !seen[key] {
-			seen[key], schemas[key.Database] = true, append(schemas[key.Database], node.Relation.InSchema())
-		}
+		database := d.Key(node.Relation).Database
+		relations[database] = append(relations[database], node.Relation)
 	}
 	job, described := in.mainJob(ctx), map[dialect.Key]*warehouse.Description{}
-	for _, inDatabase := range schemas {
-		found, err := job.Catalog(inDatabase)
+	for _, inDatabase := range relations {
+		found, err := job.DocsCatalog(inDatabase)
 		if err = job.Finish(err); err != nil {
 			return nil, err
 		}

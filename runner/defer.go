@@ -20,16 +20,11 @@ func (in *invocation) adoptDeferral() error {
 	if err != nil {
 		return err
 	}
-	env := in.project.Env
-	env.Defer = in.deferTo(saved)
-	env.Saved = func(id string) (dialect.Relation, bool) {
-		relation, found, _ := saved.Relation(id) // deferState has read the manifest.
-		return relation, found
-	}
+	in.project.Env.Defer = in.deferTo(saved)
 	return nil
 }
 
-// deferState returns the artifacts of the run whose relations stand in for this target's.
+// deferState returns the artifacts of the run whose relations stand in for this target's, and shows templates those.
 func (in *invocation) deferState(needs string) (*state.State, error) {
 	dir := cmp.Or(in.options.DeferState, in.options.State)
 	if dir == "" {
@@ -38,6 +33,10 @@ func (in *invocation) deferState(needs string) (*state.State, error) {
 	saved := state.Load(within(in.project.Workspace.Dir, dir))
 	// A manifest that cannot be read is a wrong call, not the failure of whichever node asks first.
 	_, _, err := saved.Relation("")
+	in.project.Env.Saved = func(id string) (dialect.Relation, bool) {
+		relation, found, _ := saved.Relation(id)
+		return relation, found
+	}
 	return saved, err
 }
 

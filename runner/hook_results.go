@@ -39,6 +39,8 @@ type resultValue struct {
 
 func (*resultValue) TypeName() string { return "RunResult" }
 
+func (*resultValue) IsEnum(attribute string) bool { return attribute == "status" }
+
 func (v *resultValue) Attr(name string) (py.Value, bool, error) {
 	switch name {
 	case "node":

@@ -78,7 +78,7 @@ func (in *invocation) invoke(ctx context.Context) error {
 	case "serve":
 		return in.serveSite(ctx)
 	case "deps":
-		return deps.Install(ctx, in.projectOptions(), deps.Options{Upgrade: in.options.Upgrade, LockOnly: in.options.LockOnly}, in.say)
+		return deps.Install(ctx, in.projectOptions(), deps.Options{Upgrade: in.options.Upgrade, LockOnly: in.options.LockOnly, Add: in.options.AddPackage, Source: in.options.Source}, in.say)
 	case "debug":
 		return in.debug(ctx)
 	case "clean":

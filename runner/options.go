@@ -80,7 +80,9 @@ type Options struct {
 	NodeType string `json:"-"`
 	From     string `json:"-"`
 
-	// Upgrade and LockOnly are flags of deps.
-	Upgrade  bool `json:"upgrade,omitempty"`
-	LockOnly bool `json:"lock,omitempty"`
+	// These are flags of deps.
+	Upgrade    bool   `json:"upgrade,omitempty"`
+	LockOnly   bool   `json:"lock,omitempty"`
+	AddPackage string `json:"-"`
+	Source     string `json:"-"`
 }

@@ -56,6 +56,9 @@ func (c *Context) constraintClauses(constraints []py.Value, render func(*py.Dict
 			err = c.env.invocation.warn(diag.Errorf(c.referrer().At, "%s records %s constraints but does not enforce them", d.Name, kind).
 				WithHint("set warn_unenforced: false on it to silence this").Named("ConstraintNotEnforced"))
 		}
+		if err == nil && kind == "foreign_key" {
+			constraint, err = c.withDeferredTarget(constraint)
+		}
 		if err != nil {
 			return nil, err
 		}
@@ -64,6 +67,27 @@ func (c *Context) constraintClauses(constraints []py.Value, render func(*py.Dict
 		}
 	}
 	return clauses, nil
+}
+
+// withDeferredTarget points a foreign key at the relation that ref() gives under --defer.
+func (c *Context) withDeferredTarget(constraint *py.Dict) (*py.Dict, error) {
+	if c.env.Defer == nil || c.node == nil {
+		return constraint, nil
+	}
+	defer c.resume(c.pause())
+	for _, id := range c.node.Parents {
+		parent := c.env.manifest.Nodes[id]
+		if c.env.dialect.Render(parent.Relation) != constraint.Text("to") {
+			continue
+		}
+		other, deferred, err := c.env.Defer(parent, c.warehouse)
+		if deferred {
+			constraint = constraint.Copy()
+			constraint.Set("to", c.env.dialect.Render(other))
+		}
+		return constraint, err
+	}
+	return constraint, nil
 }
 
 func (c *Context) columnConstraint(constraint *py.Dict) string {

@@ -56,7 +56,7 @@ type Env struct {
 	Selected []string
 	// Defer, if set, may give another relation for a node that ref() names.
 	Defer func(*manifest.Node, Warehouse) (dialect.Relation, bool, error)
-	// Saved, set with Defer, gives a node's relation in the run that is deferred to, if it has one.
+	// Saved, set with Defer and by clone, gives a node's relation in the run that is deferred to, if it has one.
 	Saved func(id string) (dialect.Relation, bool)
 
 	workspace  *project.Workspace

@@ -5,7 +5,6 @@ import (
 	"slices"
 	"sync"
 
-	"purlin/compiler/manifest"
 	"purlin/compiler/py"
 )
 
@@ -61,13 +60,13 @@ func (c *Context) graph() py.Value {
 		c.resume(c.entries)
 	}
 	if shared.value == nil {
-		shared.value = describeGraph(c.env.manifest)
+		shared.value = c.env.describeGraph()
 	}
 	return shared.value
 }
 
-func describeGraph(m *manifest.Manifest) *py.Dict {
-	graph := py.NewDict()
+func (e *Env) describeGraph() *py.Dict {
+	m, graph := e.manifest, py.NewDict()
 	for _, section := range []string{
 		"exposures", "functions", "groups", "metrics", "nodes", "sources", "semantic_models", "saved_queries",
 	} {
@@ -78,7 +77,9 @@ func describeGraph(m *manifest.Manifest) *py.Dict {
 	for _, id := range slices.Sorted(maps.Keys(nodes)) {
 		node := nodes[id]
 		if section := graph.Dict(node.Kind.Section()); section != nil {
-			section.Set(id, node.ParsedDict())
+			described := node.ParsedDict()
+			e.addDeferRelation(described, node)
+			section.Set(id, described)
 		}
 	}
 	for _, id := range slices.Sorted(maps.Keys(m.Groups)) {

@@ -42,6 +42,7 @@ func (c *Context) describeModel() py.Value {
 		fields, _ := entry.(*py.Dict)
 		dropNones(fields)
 	}
+	c.env.addDeferRelation(model, c.node)
 	aliasTypes := model.Dict("contract").Bool("alias_types")
 	for _, entry := range model.Dict("columns").Pairs() {
 		column, _ := entry.(*py.Dict)
@@ -69,6 +70,19 @@ func (c *Context) deferRelation() py.Value {
 	return nil
 }
 
+// addDeferRelation says in a node's description where the run that is deferred to has it.
+func (e *Env) addDeferRelation(described *py.Dict, node *manifest.Node) {
+	if e.Saved == nil {
+		return
+	}
+	if r, found := e.Saved(node.ID); found {
+		described.Set("defer_relation", py.DictOf(
+			"database", r.Database, "schema", r.Schema, "alias", r.Identifier, "relation_name", e.dialect.Render(r),
+			"resource_type", string(node.Kind), "name", node.Name,
+		))
+	}
+}
+
 // dropNones removes the fields that are not set, which in `model` are undefined rather than None.
 func dropNones(fields *py.Dict) {
 	var unset []py.Value
@@ -93,6 +107,8 @@ type nodeObject struct {
 func (*Env) NodeValue(node *manifest.Node) py.Value { return &nodeObject{node: node} }
 
 func (*nodeObject) TypeName() string { return "Node" }
+
+func (*nodeObject) IsEnum(attribute string) bool { return attribute == "resource_type" }
 
 func (o *nodeObject) String() string {
 	o.seen = true

@@ -9,11 +9,31 @@ type attributeExpr struct {
 }
 
 func (e *attributeExpr) eval(f *frame) (py.Value, error) {
+	if member, ok := e.object.(*attributeExpr); ok && e.name == "value" {
+		return e.evalValue(f, member)
+	}
 	object, err := f.eval(e.object)
 	if err != nil {
 		return nil, err
 	}
-	// a.b is the attribute if there is one, and else the item.
+	return e.of(f, object)
+}
+
+// evalValue evaluates a.member.value, which is a.member itself where that stands for a member of a string enum.
+func (e *attributeExpr) evalValue(f *frame, member *attributeExpr) (py.Value, error) {
+	owner, err := f.eval(member.object)
+	if err != nil {
+		return nil, err
+	}
+	object, err := member.of(f, owner)
+	if enums, ok := owner.(py.HasEnums); err != nil || ok && enums.IsEnum(member.name) {
+		return object, err
+	}
+	return e.of(f, object)
+}
+
+// of is the attribute if there is one, and else the item.
+func (e *attributeExpr) of(f *frame, object py.Value) (py.Value, error) {
 	value, found, err := py.GetAttr(object, e.name)
 	if !found && err == nil {
 		value, found, err = py.GetItem(object, e.name)

@@ -111,6 +111,11 @@ type HasJSON interface {
 	JSON() Value
 }
 
+// HasEnums has attributes that in Python are members of string enums. Here they are plain strings.
+type HasEnums interface {
+	IsEnum(attribute string) bool
+}
+
 // Func is a Go function that templates can call.
 type Func func(args Args) (Value, error)
 

@@ -37,6 +37,14 @@ func (j *Job) Materialize() error {
 		Suggest(name, maps.Keys(materializations()))
 }
 
+// ownOr runs the project's materialization of a name, if it has one, and else a built-in one.
+func (j *Job) ownOr(name string, builtin func(*Job) error) error {
+	if _, own, found := j.Templates().Materialization(name); found {
+		return j.customWithQueryTag(own)
+	}
+	return builtin(j)
+}
+
 // custom runs a materialization that is written in Jinja.
 func (j *Job) custom(materialization py.Callable) error {
 	if err := j.checkAuditable(); err != nil {
@@ -93,6 +101,12 @@ func (j *Job) Builtin(name string) (py.Value, bool) {
 		step = j.createSeedTable
 	case "load_seed_rows":
 		step = j.loadSeedRows
+	case "get_fixture_sql":
+		step = j.fixtureSQL
+	case "get_expected_sql":
+		step = j.expectedSQL
+	case "format_row":
+		step = j.formatRow
 	}
 	return step, step != nil
 }
@@ -102,6 +116,12 @@ func (j *Job) namedMaterialization(name string) (func(*Job) error, bool) {
 	rest, ok := strings.CutPrefix(name, "materialization_")
 	if !ok {
 		return nil, false
+	}
+	switch rest {
+	case "clone_default":
+		return (*Job).clone, true
+	case "unit_default":
+		return (*Job).unit, true
 	}
 	if kind, ok := strings.CutSuffix(rest, "_"+j.dialect.Name); ok {
 		build, found := materializations()[kind]
@@ -114,7 +134,7 @@ func (j *Job) namedMaterialization(name string) (func(*Job) error, bool) {
 
 // built lists the node's relation, if it has one by now.
 func (j *Job) built() *py.List {
-	if j.node.Kind != manifest.Test {
+	if j.node.Kind != manifest.Test && j.node.Kind != manifest.UnitTest {
 		if relation, found, err := j.Relation(j.node.Relation); err == nil && found {
 			return py.NewList(j.value(j.node.Relation.WithKind(relation.Kind)))
 		}

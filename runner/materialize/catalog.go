@@ -17,8 +17,39 @@ func (j *Job) Catalog(schemas []dialect.Relation) (map[dialect.Key]*warehouse.De
 	if err != nil {
 		return nil, err
 	}
+	return j.descriptions(result.Rows), nil
+}
+
+// DocsCatalog is Catalog for some relations of one database, by the project's own query if it has one.
+func (j *Job) DocsCatalog(relations []dialect.Relation) (map[dialect.Key]*warehouse.Description, error) {
+	var schemas []dialect.Relation
+	stored, seen := py.NewList(), map[dialect.Key]bool{}
+	for _, relation := range relations {
+		key := j.dialect.Key(relation)
+		stored.Items = append(stored.Items, j.value(dialect.Relation{Database: key.Database, Schema: key.Schema, Identifier: key.Identifier, Quoted: dialect.AllParts}))
+		if key.Identifier = ""; !seen[key] {
+			seen[key], schemas = true, append(schemas, relation.InSchema())
+		}
+	}
+	if !j.overridden("get_catalog", "get_catalog_relations") {
+		return j.Catalog(schemas)
+	}
+	answer, err := j.call("dbt._own_catalog", stored)
+	if err != nil {
+		return nil, err
+	}
+	lists, _ := py.Sequence(answer)
+	rows := make([][]py.Value, len(lists))
+	for i, list := range lists {
+		rows[i], _ = py.Sequence(list)
+	}
+	return j.descriptions(rows), nil
+}
+
+// descriptions reads the rows of get_catalog_sql.
+func (j *Job) descriptions(rows [][]py.Value) map[dialect.Key]*warehouse.Description {
 	described := map[dialect.Key]*warehouse.Description{}
-	for _, row := range result.Rows {
+	for _, row := range rows {
 		var relation warehouse.Description
 		var column warehouse.ColumnDescription
 		scanTexts(row, &relation.Database, &relation.Schema, &relation.Name, &relation.Type, &relation.Comment, &relation.Owner,
@@ -29,7 +60,7 @@ func (j *Job) Catalog(schemas []dialect.Relation) (map[dialect.Key]*warehouse.De
 		}
 		described[key].Columns = append(described[key].Columns, column)
 	}
-	return described, nil
+	return described
 }
 
 // scanTexts leaves a text empty where the row has NULL, or has ended.

@@ -42,38 +42,118 @@ func (j *Job) inputSQL(fixture manifest.Fixture) (string, error) {
 		err = diag.Errorf(fixture.At, "the columns of %s are not known, since it is not in the warehouse", fixture.Input).
 			WithHint("build it first (`run --empty --select %s` is enough), or give its rows with `format: sql`", input.Name)
 	}
+	if err == nil {
+		_, err = mentioned(fixture, columns)
+	}
 	if err != nil {
 		return "", err
 	}
-	return j.rowsSQL(fixture, columns)
+	// As under dbt, a project's get_fixture_sql has the input as `this`, and may look its columns up.
+	j.inputColumns = columns
+	query, err := j.run.Project.Env.Run(j.ctx, input, j, j.options).Call("get_fixture_sql", py.Positional(fixtureRows(fixture), nil))
+	return py.Str(query), err
 }
 
-// rowsSQL returns a query of a fixture's rows. A column that a row leaves out is NULL.
-func (j *Job) rowsSQL(fixture manifest.Fixture, columns []dialect.Column) (string, error) {
-	rows, end := fixture.Rows, ""
-	if len(rows) == 0 {
-		rows, end = []*py.Dict{nil}, " limit 0"
+func fixtureRows(fixture manifest.Fixture) py.Value { return py.DeepCopy(py.ListOf(fixture.Rows)) }
+
+// fixtureSQL is get_fixture_sql. Without types, it takes the columns of the input that is being staged.
+func (j *Job) fixtureSQL(args py.Args) (py.Value, error) {
+	var rows []py.Value
+	var given py.Value
+	if err := args.Unpack("get_fixture_sql", "rows", &rows, "column_name_to_data_types", &given); err != nil {
+		return nil, err
 	}
-	if _, err := mentioned(fixture, columns); err != nil {
-		return "", err
+	if types, _ := given.(*py.Dict); types.Len() > 0 {
+		return j.rowsSQL(rows, typedColumns(types))
+	}
+	return j.rowsSQL(rows, j.inputColumns)
+}
+
+// expectedSQL is get_expected_sql, which has only the columns that the rows name.
+func (j *Job) expectedSQL(args py.Args) (py.Value, error) {
+	var rows []py.Value
+	var types, quoted *py.Dict
+	if err := args.Unpack("get_expected_sql", "rows", &rows, "column_name_to_data_types", &types, "column_name_to_quoted?", &quoted); err != nil {
+		return nil, err
+	}
+	fixture := manifest.Fixture{At: j.node.At}
+	for _, row := range rows {
+		values, _ := row.(*py.Dict)
+		fixture.Rows = append(fixture.Rows, values)
+	}
+	columns := typedColumns(types)
+	if len(rows) > 0 {
+		var err error
+		if columns, err = mentioned(fixture, columns); err != nil {
+			return nil, err
+		}
+	}
+	for i, column := range columns {
+		if name := quoted.Text(column.Name); name != "" {
+			columns[i].Name = strings.ReplaceAll(strings.TrimSuffix(strings.TrimPrefix(name, `"`), `"`), `""`, `"`)
+		}
+	}
+	return j.rowsSQL(rows, columns)
+}
+
+func typedColumns(types *py.Dict) (columns []dialect.Column) {
+	for name, dataType := range types.Pairs() {
+		columns = append(columns, dialect.Column{Name: py.Str(name), Type: py.Str(dataType)})
+	}
+	return columns
+}
+
+// columnTypes has the types by lower-case name, as the macros for fixtures take them.
+func columnTypes(columns []dialect.Column) *py.Dict {
+	types := py.NewDict()
+	for _, column := range columns {
+		types.Set(strings.ToLower(column.Name), column.Type)
+	}
+	return types
+}
+
+// rowsSQL returns a query of some rows. A column that a row leaves out is NULL.
+func (j *Job) rowsSQL(rows []py.Value, columns []dialect.Column) (string, error) {
+	end, types := "", columnTypes(columns)
+	if len(rows) == 0 {
+		rows, end = []py.Value{py.NewDict()}, " limit 0"
 	}
 	selects := make([]string, len(rows))
 	for i, row := range rows {
-		values := map[string]py.Value{}
-		for name, value := range row.Pairs() {
-			values[strings.ToLower(py.Str(name))] = value
-		}
+		formatted, err := j.call("format_row", row, types)
+		values, _ := formatted.(*py.Dict)
 		cells := make([]string, len(columns))
 		for k, column := range columns {
-			cell, err := j.text("safe_cast", j.literal(values[strings.ToLower(column.Name)]), column.Type)
-			if err != nil {
-				return "", err
+			cell, given := values.Get(strings.ToLower(column.Name))
+			if !given && err == nil {
+				cell, err = j.call("safe_cast", "NULL", column.Type)
 			}
-			cells[k] = cell + " as " + j.dialect.QuoteName(column.Name)
+			cells[k] = py.Str(cell) + " as " + j.dialect.QuoteName(column.Name)
+		}
+		if err != nil {
+			return "", err
 		}
 		selects[i] = "select " + strings.Join(cells, ", ")
 	}
 	return strings.Join(selects, "\nunion all\n") + end, nil
+}
+
+// formatRow is format_row: each value of a row as SQL of its column's type, by lower-case name.
+func (j *Job) formatRow(args py.Args) (py.Value, error) {
+	var row, types *py.Dict
+	if err := args.Unpack("format_row", "row", &row, "column_name_to_data_types", &types); err != nil {
+		return nil, err
+	}
+	formatted := py.NewDict()
+	for key, value := range row.Pairs() {
+		name := strings.ToLower(py.Str(key))
+		cell, err := j.text("safe_cast", j.literal(value), types.Text(name))
+		if err != nil {
+			return nil, err
+		}
+		formatted.Set(name, cell)
+	}
+	return formatted, nil
 }
 
 func (j *Job) literal(value py.Value) string {

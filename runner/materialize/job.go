@@ -57,6 +57,10 @@ type Job struct {
 	// holder and appending may be nil.
 	holder    *lease.Holder
 	appending *appending
+	// cloning is set only by the clone command.
+	cloning *cloning
+	// inputColumns are those of the input that a unit test is staging.
+	inputColumns []dialect.Column
 }
 
 // Job starts the work on a node, which is nil for run-operation.
@@ -93,11 +97,16 @@ func (j *Job) Templates() *dbt.Context {
 	if j.templates == nil {
 		j.templates = j.run.Project.Env.Run(j.ctx, j.node, j, j.options)
 		if j.node != nil && j.node.Compiled != nil {
-			j.templates.Set("sql", j.node.Compiled.Code)
-			j.templates.Set("compiled_code", j.node.Compiled.Code)
+			j.useSQL(j.node.Compiled.Code)
 		}
 	}
 	return j.templates
+}
+
+// useSQL gives materializations their query.
+func (j *Job) useSQL(query string) {
+	j.Templates().Set("sql", query)
+	j.Templates().Set("compiled_code", query)
 }
 
 // sql returns the node's query, ready to be wrapped. A package's materialization may have changed it.

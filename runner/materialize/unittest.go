@@ -9,6 +9,7 @@ import (
 	"purlin/compiler/diag"
 	"purlin/compiler/dialect"
 	"purlin/compiler/manifest"
+	"purlin/compiler/py"
 )
 
 // shownRows bounds each side of a failed unit test's message.
@@ -41,32 +42,65 @@ func (j *Job) UnitTest() (string, error) {
 	if err != nil {
 		return "", err
 	}
-	return j.compareRows(j.dialect.TrimEnd(compiled.Code), spec.Expect)
+	j.expecting(compiled.Code, spec.Expect)
+	if err := j.ownOr("unit", (*Job).unit); err != nil {
+		return "", err
+	}
+	return j.compareSides()
 }
 
-func (j *Job) compareRows(actual string, expect manifest.Fixture) (string, error) {
-	columns, err := j.Describe(actual)
+// expecting has the templates see the query under test, and in their config the rows that it should give.
+func (j *Job) expecting(query string, expect manifest.Fixture) {
+	described := *j.node
+	described.Config.Dict = described.Config.Copy()
+	described.Config.Update(py.DictOf("expected_rows", fixtureRows(expect), "expected_sql", j.dialect.TrimEnd(expect.SQL)))
+	j.templates = j.run.Project.Env.Run(j.ctx, &described, j, j.options)
+	j.useSQL(query)
+}
+
+// unit is the materialization of a unit test. Its result has the rows of both sides, each marked in its last column.
+func (j *Job) unit() error {
+	if j.node.Unit == nil {
+		return diag.Errorf(j.node.At, "the unit materialization is only for unit tests")
+	}
+	expect := j.node.Unit.Expect
+	columns, err := j.Describe(j.sql())
 	if err == nil && len(expect.Rows) > 0 {
 		columns, err = mentioned(expect, columns)
 	}
+	quoted := py.NewDict()
+	var names []string
+	for _, column := range columns {
+		names = append(names, j.dialect.QuoteName(column.Name))
+		quoted.Set(strings.ToLower(column.Name), names[len(names)-1])
+	}
 	expected := j.dialect.TrimEnd(expect.SQL)
 	if err == nil && expected == "" {
-		expected, err = j.rowsSQL(expect, columns)
+		expected, err = j.text("get_expected_sql", fixtureRows(expect), columnTypes(columns), quoted)
 	}
 	if err != nil {
-		return "", err
+		return err
 	}
-	names, quoted := make([]string, len(columns)), make([]string, len(columns))
-	for i, column := range columns {
-		names[i], quoted[i] = column.Name, j.dialect.QuoteName(column.Name)
+	result, err := j.query("get_unit_test_sql", j.sql(), expected, names)
+	if err == nil {
+		env := j.run.Project.Env
+		j.Templates().Store("main", env.Response(result), env.NewTable(result))
 	}
-	result, err := j.query("get_unit_test_sql", actual, expected, quoted)
-	if err != nil {
-		return "", err
+	return err
+}
+
+// compareSides reads the result of the unit materialization.
+func (j *Job) compareSides() (string, error) {
+	main := j.Templates().Stored("main")
+	if main == nil || len(main.Table.Names()) < 2 {
+		return "", diag.Errorf(j.node.At, "the unit materialization fetched no rows to compare").
+			WithHint("run get_unit_test_sql in a statement named 'main', with fetch_result=true")
 	}
+	names := main.Table.Names()
+	names = names[:len(names)-1]
 	// A row counts up for each time that the model gives it, and down for each time that it is expected.
 	surplus := map[string]int{}
-	for _, row := range result.Rows {
+	for _, row := range main.Table.Cells() {
 		cells := make([]string, len(names))
 		for i := range cells {
 			cells[i] = j.shown(row[i])

@@ -114,7 +114,7 @@ func TestCallsEndWithAMessageAndACode(t *testing.T) {
 		{line: "ls --resource-type modell", code: 2, says: "did you mean 'model'?"},
 		{line: "run-operation", code: 2, says: "needs a MACRO"},
 		{line: "run", variables: "DBT_FAIL_FAST=maybe", code: 2, says: "DBT_FAIL_FAST: 'maybe' is neither"},
-		{line: "deps --add-package a", code: 2, says: "--add-package: purlin does not have"},
+		{line: "compile --no-inject-ephemeral-ctes", code: 2, says: "purlin does not have"},
 		{line: "run --threads hunter2", variables: "DBT_ENV_SECRET_KEY=hunter2", code: 2, says: "'*****' is not"},
 		{line: "compile --no-introspect", says: "Warning: --no-introspect has no effect"},
 		{line: "", says: "run-operation"},

@@ -141,7 +141,8 @@ func (c *call) projectCommands() []command {
 			options: []*option{
 				toggle("upgrade", &o.Upgrade, "take the newest allowed versions, whatever the lock file says"),
 				toggle("lock", &o.LockOnly, "write package-lock.yml and install nothing"),
-				refused("add-package", oneValue), ignored("source", oneValue),
+				text("add-package", "NAME@VERSION", &o.AddPackage, "list a package first, in place of any entry for it"),
+				choice("source", &o.Source, "where the added package comes from", "hub", "git", "local"),
 			},
 		},
 		{

@@ -27,6 +27,10 @@ func (t *Table) method(name string) py.Func {
 		return t.limit
 	case "group_by":
 		return t.groupBy
+	case "join":
+		return t.join
+	case "merge":
+		return t.merge
 	case "print_table":
 		return t.printing(t.grid)
 	case "print_csv":
@@ -233,22 +237,30 @@ func (t *Table) groups(key py.Value) (py.Tuple, []*Table, error) {
 	if err != nil {
 		return nil, nil, err
 	}
-	byKey := py.NewDict()
+	byKey, err := t.byKey(keys)
 	var tables []*Table
+	for _, group := range byKey.Pairs() {
+		tables = append(tables, group.(*Table))
+	}
+	return append(py.Tuple{}, byKey.Keys()...), tables, err
+}
+
+// byKey returns, for each distinct key, the table of the rows that have it.
+func (t *Table) byKey(keys []py.Value) (*py.Dict, error) {
+	byKey := py.NewDict()
 	for i, key := range keys {
 		if err := py.Hashable(key); err != nil {
-			return nil, nil, err
+			return byKey, err
 		}
 		found, _ := byKey.Get(key)
 		group, ok := found.(*Table)
 		if !ok {
 			group = t.withRows(nil)
 			byKey.Set(key, group)
-			tables = append(tables, group)
 		}
 		group.rows = append(group.rows, t.rows[i])
 	}
-	return byKey.Keys(), tables, nil
+	return byKey, nil
 }
 
 func (t *Table) distinct(args py.Args) (py.Value, error) {

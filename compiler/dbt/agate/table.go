@@ -136,6 +136,15 @@ func (d dataType) cast(value py.Value) py.Value {
 // Cells returns the rows, which must not be changed.
 func (t *Table) Cells() [][]py.Value { return t.rows }
 
+// Names returns the names of the columns.
+func (t *Table) Names() []string {
+	names := make([]string, len(t.names))
+	for i, name := range t.names {
+		names[i] = py.Str(name)
+	}
+	return names
+}
+
 // Records returns each row as a dictionary under lower-case column names.
 func (t *Table) Records() []*py.Dict {
 	records := make([]*py.Dict, len(t.rows))

@@ -3,6 +3,7 @@ package deps
 
 import (
 	"context"
+	"errors"
 	"fmt"
 	"net/http"
 	"os"
@@ -18,6 +19,8 @@ type Options struct {
 	Upgrade bool
 	// LockOnly writes the lock file and installs nothing.
 	LockOnly bool
+	// Add is a package to list first, and Source where it comes from: hub, git or local.
+	Add, Source string
 }
 
 // Install replaces the installed packages by those of the lock file, which it first brings up to date.
@@ -31,7 +34,21 @@ func Install(ctx context.Context, projectOptions project.Options, options Option
 		ctx: ctx, options: projectOptions, ws: ws, report: report,
 		client: newClient(), listings: map[string]*listing{}, fetched: map[string]*pin{},
 	}
-	requests, err := in.declaredBy(ws.Root, ws.Root.Name)
+	if options.Add == "" {
+		return in.installListed(options)
+	}
+	undo, err := addPackage(ws.Root, options)
+	if err != nil {
+		return err
+	}
+	if err := in.installListed(options); err != nil {
+		return errors.Join(err, undo())
+	}
+	return nil
+}
+
+func (in *installer) installListed(options Options) error {
+	requests, err := in.declaredBy(in.ws.Root, in.ws.Root.Name)
 	if err != nil {
 		return err
 	}
@@ -40,7 +57,7 @@ func Install(ctx context.Context, projectOptions project.Options, options Option
 		return err
 	}
 	if len(requests) == 0 && lock == nil {
-		report("The project lists no packages")
+		in.report("The project lists no packages")
 		return nil
 	}
 	if in.scratch, err = in.makeScratch(options.LockOnly); err != nil {

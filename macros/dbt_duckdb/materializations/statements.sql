@@ -69,14 +69,14 @@ when {{ matched }}{{ ' by ' ~ clause.by if clause.by }}{{ ' and ' ~ dbt.all_cond
 {%- endmacro %}
 
 {% macro duckdb__get_catalog_sql(database, schemas) -%}
-select database_name, schema_name, table_name, r.kind, r.comment, null, c.column_name, c.data_type, c.comment
+select database_name, schema_name, table_name, r.kind, r.comment, null, c.column_name, c.data_type, c.comment, c.column_index
 from (
   select database_name, schema_name, table_name, 'BASE TABLE' as kind, comment from duckdb_tables()
   union all
   select database_name, schema_name, view_name, 'VIEW', comment from duckdb_views()
 ) as r
 join duckdb_columns() as c using (database_name, schema_name, table_name)
-where lower(database_name) = {{ adapter.quote_text(database) }}
-  and lower(schema_name) in ({% for schema in schemas %}{{ adapter.quote_text(schema) }}{{ ', ' if not loop.last }}{% endfor %})
+where lower(database_name) = lower({{ adapter.quote_text(database) }})
+  and lower(schema_name) in ({% for schema in schemas %}lower({{ adapter.quote_text(schema) }}){{ ', ' if not loop.last }}{% endfor %})
 order by c.column_index
 {%- endmacro %}
