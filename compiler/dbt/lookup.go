@@ -1,8 +1,8 @@
 package dbt
 
 import (
-	"cmp"
 	"iter"
+	"maps"
 	"slices"
 
 	"purlin/compiler/dbt/base"
@@ -39,20 +39,45 @@ func (c *Context) lookup(name string) (py.Value, bool) {
 
 func (c *Context) lookupDefined(name string) (py.Value, bool) {
 	index := &c.env.macros
-	if m := index.own(c.pkg, name); m != nil {
+	if m := index.inInstalledPackage(c.pkg, name); m != nil {
 		return c.bind(m), true
 	}
-	// A package without macros has no namespace, so that it cannot hide a name of the context.
-	if len(index.packages[name]) > 0 {
-		return packageNamespace(c, name), true
+	index.commonOnce.Do(func() { index.common = c.env.commonNames() })
+	if get, ok := index.common[name]; ok {
+		return get(c), true
 	}
-	if m := cmp.Or(index.builtin[name], index.utility(name), index.adapterDefault(name)); m != nil {
+	if m := index.adapterDefault(name); m != nil {
 		return c.bind(m), true
 	}
-	if value, ok := c.lookupMember(name); ok {
+	if value, ok := c.env.lookupBase(name); ok {
 		return value, true
 	}
 	return c.runnerBuiltin(name)
+}
+
+// commonNames gives the names that mean the same in every package, so that finding one takes one look-up.
+// Each step hides the names of those before it.
+func (e *Env) commonNames() map[string]member {
+	index, table := &e.macros, maps.Clone(e.members)
+	add := func(m *macro) { table[m.Name] = func(c *Context) py.Value { return c.bind(m) } }
+	for _, m := range index.packages[UtilsPackage] {
+		if m.builtin {
+			add(m)
+		}
+	}
+	for _, m := range index.builtin {
+		add(m)
+	}
+	for pkg, macros := range index.packages {
+		// A package without macros has no namespace, so that it cannot hide a name of the context.
+		if len(macros) > 0 {
+			table[pkg] = func(c *Context) py.Value { return packageNamespace(c, pkg) }
+		}
+	}
+	for _, m := range index.root {
+		add(m)
+	}
+	return table
 }
 
 // lookupMember resolves the names of `builtins`.
@@ -60,10 +85,15 @@ func (c *Context) lookupMember(name string) (py.Value, bool) {
 	if get, ok := c.env.members[name]; ok {
 		return get(c), true
 	}
+	return c.env.lookupBase(name)
+}
+
+// lookupBase resolves the names that need no context.
+func (e *Env) lookupBase(name string) (py.Value, bool) {
 	if value, ok := base.Lookup(name); ok {
 		return value, true
 	}
-	return invocationGlobals{c.env.invocation}.Lookup(name)
+	return invocationGlobals{e.invocation}.Lookup(name)
 }
 
 func (c *Context) runnerBuiltin(name string) (py.Value, bool) {

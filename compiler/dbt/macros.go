@@ -33,6 +33,10 @@ type macroIndex struct {
 	packages      map[string]map[string]*macro
 	root, builtin map[string]*macro
 
+	// common is filled by the first look-up of a free name.
+	commonOnce sync.Once
+	common     map[string]member
+
 	dispatching sync.RWMutex
 	dispatched  map[dispatchKey]*macro
 }
@@ -80,12 +84,18 @@ func (x *macroIndex) visible(from, name string) *macro {
 
 // own is visible without dbt's macros.
 func (x *macroIndex) own(from, name string) *macro {
-	if from != x.rootName && from != builtinPackage {
-		if m := x.packages[from][name]; m != nil {
-			return m
-		}
+	if m := x.inInstalledPackage(from, name); m != nil {
+		return m
 	}
 	return x.root[name]
+}
+
+// inInstalledPackage returns a macro of pkg, unless that is the root project or dbt.
+func (x *macroIndex) inInstalledPackage(pkg, name string) *macro {
+	if pkg == x.rootName || pkg == builtinPackage {
+		return nil
+	}
+	return x.packages[pkg][name]
 }
 
 // adapterDefault answers ADAPTER__x with default__x. Projects call an adapter's variants by name,

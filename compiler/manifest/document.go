@@ -18,15 +18,15 @@ func (d *document) literal(text string) {
 	d.add(func(r *record) { r.json = append(r.json, text...) })
 }
 
-func (d *document) section(name string, keys []string, entry func(r *record, key string)) {
+func addSection[T any](d *document, name string, items []T, entry func(*record, T)) {
 	d.literal(`,"` + name + `":{`)
-	for start := 0; start < len(keys); start += entriesPerPiece {
+	for start := 0; start < len(items); start += entriesPerPiece {
 		if start > 0 {
 			d.literal(",")
 		}
 		d.add(func(r *record) {
-			for _, key := range keys[start:min(start+entriesPerPiece, len(keys))] {
-				entry(r, key)
+			for _, item := range items[start:min(start+entriesPerPiece, len(items))] {
+				entry(r, item)
 			}
 		})
 	}

@@ -1,7 +1,6 @@
 package manifest
 
 import (
-	"maps"
 	"slices"
 
 	"purlin/compiler/py"
@@ -14,7 +13,14 @@ const legacyTimeSpine = "metricflow_time_spine"
 func (m *Manifest) Semantic() *py.Dict {
 	lists := map[Kind]*py.List{SemanticModel: py.NewList(), Metric: py.NewList(), SavedQuery: py.NewList()}
 	spines, legacy := py.NewList(), py.NewList()
-	for _, id := range slices.Sorted(maps.Keys(m.Nodes)) {
+	var ids []string
+	for id, n := range m.Nodes {
+		if lists[n.Kind] != nil || n.Details.Has("time_spine") || n.Name == legacyTimeSpine {
+			ids = append(ids, id)
+		}
+	}
+	slices.Sort(ids)
+	for _, id := range ids {
 		switch n := m.Nodes[id]; {
 		case lists[n.Kind] != nil:
 			lists[n.Kind].Items = append(lists[n.Kind].Items, n.Dict())

@@ -9,6 +9,7 @@ import (
 	"path/filepath"
 	"slices"
 	"strings"
+	"sync"
 
 	"purlin/compiler/diag"
 	"purlin/compiler/yamldoc"
@@ -70,6 +71,7 @@ func (p *Package) File(name string) File {
 // Files lists the files under some of a package's folders that end in one of extensions, such as ".sql", in any case.
 // They come folder by folder, sorted by path, each once. Left out, as in dbt, are what .dbtignore matches,
 // editors' temporary files, and links to folders. A folder that does not exist is empty.
+// Each folder is as it was when the package first listed it.
 func (p *Package) Files(paths []string, extensions ...string) ([]File, error) {
 	w := walker{pkg: p, extensions: extensions}
 	for _, folder := range paths {
@@ -97,7 +99,7 @@ type walker struct {
 
 func (w *walker) walk(folder, within string) {
 	dir := w.pkg.File(path.Join(folder, within))
-	entries, err := os.ReadDir(dir.Abs)
+	entries, err := w.pkg.list(dir.Abs)
 	if err != nil && !errors.Is(err, fs.ErrNotExist) && !w.pkg.ignored.match(dir.OriginalPath, true) {
 		w.errs.Add(unreadable(dir.Shown, err))
 	}
@@ -115,6 +117,12 @@ func (w *walker) walk(folder, within string) {
 			w.files = append(w.files, file)
 		}
 	}
+}
+
+// list reads a folder once, though code, properties, docs and node files are each sought in it.
+func (p *Package) list(dir string) ([]fs.DirEntry, error) {
+	listing, _ := p.listings.LoadOrStore(dir, sync.OnceValues(func() ([]fs.DirEntry, error) { return os.ReadDir(dir) }))
+	return listing.(func() ([]fs.DirEntry, error))()
 }
 
 func (w *walker) wants(name string) bool {

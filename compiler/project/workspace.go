@@ -6,6 +6,7 @@ import (
 	"purlin/compiler/jinja"
 	"purlin/compiler/py"
 	"purlin/compiler/yamldoc"
+	"sync"
 )
 
 // Options say which project to load and how. The zero value finds one from the working directory.
@@ -71,6 +72,8 @@ type Package struct {
 	RestrictAccess bool
 
 	ignored ignoreRules
+	// listings holds, by its path, a function that gives the entries of a folder.
+	listings sync.Map
 }
 
 // QueryComment is the comment that a project wants on its statements.

@@ -4,6 +4,8 @@ import (
 	"errors"
 	"math"
 	"math/big"
+
+	"purlin/compiler/py/internal/libm"
 )
 
 var errZeroDivision = errors.New("division by zero")
@@ -125,7 +127,7 @@ func floatArithmetic(op Op, x, y float64) (Value, error) {
 }
 
 func floatPow(x, y float64) (Value, error) {
-	result := math.Pow(x, y)
+	result := libm.Pow(x, y)
 	switch {
 	case exact(x) == nil || exact(y) == nil:
 		return result, nil
@@ -135,9 +137,6 @@ func floatPow(x, y float64) (Value, error) {
 		return nil, errors.New("a negative number cannot be raised to a fractional power")
 	case math.IsInf(result, 0):
 		return nil, errFloatRange
-	case result == 0:
-		return result, nil
 	}
-	// math.Pow is often a last digit away from C's pow, whose digits Python prints.
-	return math.Copysign(precisePow(math.Abs(x), y), result), nil
+	return result, nil
 }

@@ -80,6 +80,20 @@ func (g *Generator) Next() (item Value, ok bool, err error) {
 	return item, true, nil
 }
 
+// rest returns the items that have not been given yet.
+func (g *Generator) rest() (items []Value, err error) {
+	for {
+		item, ok, err := g.Next()
+		if err != nil {
+			return nil, err
+		}
+		if !ok {
+			return items, nil
+		}
+		items = append(items, item)
+	}
+}
+
 // TypeName implements Object.
 func (*Generator) TypeName() string { return "generator" }
 

@@ -1,13 +1,11 @@
 package py
 
 import (
-	"encoding/binary"
 	"errors"
 	"fmt"
 	"iter"
 	"slices"
 	"strings"
-	"unicode/utf8"
 )
 
 var errResized = errors.New("a dict or set grew or shrank inside a loop over it: loop over a .copy()")
@@ -44,21 +42,6 @@ func Len(v Value) (int, error) {
 		return v.Len(), nil
 	}
 	return 0, fmt.Errorf("a value of type %s has no length", TypeName(v))
-}
-
-// characters is utf8.RuneCountInString, but passes over ASCII a word at a time:
-// packages measure a statement of a megabyte after every row that they add to it.
-func characters(text string) (count int) {
-	const word, highBits = 8, 0x8080808080808080
-	for text != "" {
-		if len(text) >= word && binary.LittleEndian.Uint64([]byte(text[:word]))&highBits == 0 {
-			text, count = text[word:], count+word
-			continue
-		}
-		_, size := utf8.DecodeRuneInString(text)
-		text, count = text[size:], count+1
-	}
-	return count
 }
 
 // IsIterable reports whether v can be looped over.
@@ -112,6 +95,13 @@ func Collect(v Value) ([]Value, error) {
 	if items, ok := Sequence(v); ok {
 		return slices.Clone(items), nil
 	}
+	if generator, ok := v.(*Generator); ok {
+		return generator.rest()
+	}
+	return collectItems(v)
+}
+
+func collectItems(v Value) ([]Value, error) {
 	var items []Value
 	if size, err := Len(v); err == nil {
 		if err := CheckItems(size); err != nil {

@@ -219,20 +219,19 @@ func (e *encoder) separate(buf []byte, afterItem bool, depth int) []byte {
 
 func appendJSONText(buf []byte, text string, unicode bool) []byte {
 	buf = append(buf, '"')
-	start := 0
-	for i := 0; i < len(text); {
-		if c := text[i]; c-' ' < 0x7f-' ' && c != '"' && c != '\\' {
-			i++
-			continue
+	for {
+		plain := plainPrefix(text)
+		if buf, text = append(buf, text[:plain]...), text[plain:]; text == "" {
+			return append(buf, '"')
 		}
-		r, size := utf8.DecodeRuneInString(text[i:])
+		r, size := utf8.DecodeRuneInString(text)
 		if !unicode || size == 1 && r != 0x7f {
-			buf = appendJSONEscape(append(buf, text[start:i]...), r)
-			start = i + size
+			buf = appendJSONEscape(buf, r)
+		} else {
+			buf = append(buf, text[:size]...)
 		}
-		i += size
+		text = text[size:]
 	}
-	return append(append(buf, text[start:]...), '"')
 }
 
 func appendJSONEscape(buf []byte, r rune) []byte {

@@ -5,7 +5,6 @@ import (
 	"math"
 	"math/big"
 	"math/bits"
-	"strconv"
 
 	"github.com/cockroachdb/apd/v3"
 )
@@ -155,16 +154,4 @@ func decimalToIntegral(d Decimal, args Args) (Value, error) {
 		return d, err
 	}
 	return d.quantize(0, rounding)
-}
-
-// precisePow returns x**y correctly rounded, for a positive x and a result that a float can hold.
-func precisePow(x, y float64) float64 {
-	const digits = 40
-	base, _ := ParseDecimal(strconv.FormatFloat(x, 'g', digits, 64))
-	exponent, _ := ParseDecimal(strconv.FormatFloat(y, 'g', digits, 64))
-	result := new(apd.Decimal)
-	if _, err := apd.BaseContext.WithPrecision(digits).Pow(result, base.number, exponent.number); err != nil {
-		return math.Pow(x, y)
-	}
-	return Decimal{result}.Float64()
 }

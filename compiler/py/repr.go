@@ -165,6 +165,9 @@ func quoteWith(text string, printable func(rune) bool) string {
 	if strings.Contains(text, "'") && !strings.Contains(text, `"`) {
 		mark = '"'
 	}
+	if plainPrefix(text) == len(text) {
+		return string(mark) + text + string(mark)
+	}
 	var out strings.Builder
 	out.Grow(len(text) + 2)
 	out.WriteRune(mark)

@@ -5,7 +5,6 @@ import (
 	"fmt"
 	"math"
 	"math/big"
-	"unicode/utf8"
 )
 
 // Slice is Python's v[start:stop:step], with nil for a part left out. An object that has items,
@@ -105,13 +104,4 @@ func sliceBound(bound Value, absent int64) (int64, error) {
 		return 0, fmt.Errorf("slice index: %w", err)
 	}
 	return i, nil
-}
-
-func isASCII(text string) bool {
-	for i := range len(text) {
-		if text[i] >= utf8.RuneSelf {
-			return false
-		}
-	}
-	return true
 }

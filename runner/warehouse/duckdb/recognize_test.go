@@ -107,6 +107,27 @@ func TestMatchConditions(t *testing.T) {
 		define steep as (v - first_value(v)) // (t - first_value(t)) >= 2)`, "1 3, 5 6")
 }
 
+// Sums of integers and decimals are differences of totals. Those of floats, which would lose digits so, are not.
+func TestMatchSumsAgreeAcrossTypes(t *testing.T) {
+	c := inMemory(t)
+	exec(t, c, "create table n as select range % 3 as k, range as t, nullif(hash(range) % 4, 0)::int * 7 - 12 as v from range(3000)")
+	matches := func(condition string) string {
+		return "from n match_recognize (partition by k order by t measures first(t) as t, count(*) as n pattern (x+) define x as " + condition + ")"
+	}
+	for exact, floating := range map[string]string{
+		"sum(v) < 20":                                      "sum(v::double) < 20",
+		"coalesce(sum(v * 0.5) < 10, true)":                "coalesce(sum(v / 2) < 10, true)",
+		"sum(v - lag(v)) filter (where t % 2 = 0) is null": "sum(v::double - lag(v)) filter (where t % 2 = 0) is null",
+		"count(v) < 5 and count(*) filter (v > 0) < 3":     "coalesce(sum(v::double / v), 0) < 5 and sum(coalesce(v > 0, false)::double) < 3",
+		"sum(distinct v) < 5":                              "sum(distinct v::double) < 5",
+	} {
+		expectRows(t, c, fmt.Sprintf("with a as (%s), b as (%s) select (select count(*) > 50 from a), (select list(a order by t) from a)::text = (select list(b order by t) from b)::text",
+			matches(exact), matches(floating)), "true true")
+	}
+	expectRows(t, c, `from (values (1, 1e30), (2, 1e0), (3, 1e0), (4, 1e0)) f(t, v)
+		match_recognize (order by t measures first(t) as a, last(t) as b pattern (x+) define x as sum(v) between 1 and 2)`, "2 3, 4 4")
+}
+
 func TestMatchPartitionsAndOrder(t *testing.T) {
 	c := inMemory(t)
 	exec(t, c, `create table p (rowid int, "Name" varchar collate nocase, pattern int, measures struct(v int));

@@ -26,8 +26,11 @@ type conditions struct {
 	// fixed conditions depend on the rows alone. Running ones also depend on the row at which a match starts.
 	fixed, running []condition
 	// neighbours are the columns for lag and lead by one row, atStart those for first_value,
-	// and soFar the windows for other calls over the match so far.
-	neighbours, atStart, soFar []string
+	// cumulative those for exact sums, and soFar the windows for other calls over the match so far.
+	neighbours, atStart, cumulative, soFar []string
+	// additive has the windows of soFar that are sums or counts, by name. exact has those that an earlier plan found to be exact.
+	additive map[string]string
+	exact    map[string]bool
 	// readsStart is set when the condition that is being translated turns out to be a running one.
 	readsStart bool
 }
@@ -94,14 +97,21 @@ func (p *plan) overMatchSoFar(c call) string {
 	}
 	arguments, filter := p.translate(c.arguments, inner), filterBy(p.ownFilter(c, inner))
 	p.readsStart = true
-	// The two most common calls need no window, which costs ten times as much.
+	window := c.windowed(arguments, filter, "partition by "+startColumn+" order by "+rowColumn+" "+runningFrame)
+	// The most common calls need no such window, which costs ten times as much.
 	switch {
 	case c.role == firstRow && !c.ignoresNulls && filter == "" && len(c.arguments.items()) == 1:
 		return p.hoist(&p.atStart, "at_start", c, arguments)
 	case c.name.is("count") && arguments == "*" && filter == "":
 		return placeInMatch
+	case p.exact[window]:
+		return p.fromTotals(c, arguments, filter)
 	}
-	return p.hoist(&p.soFar, "so_far", c, c.windowed(arguments, filter, "partition by "+startColumn+" order by "+rowColumn+" "+runningFrame))
+	name := p.hoist(&p.soFar, "so_far", c, window)
+	if isAdditive(c) {
+		p.additive[name] = window
+	}
+	return name
 }
 
 // nextDoor is lag or lead by one row. The rows are in order already, so DuckDB streams it and need not sort again.
@@ -158,7 +168,7 @@ func (c condition) outcome() string { return "coalesce((" + c.sql + ")::boolean,
 func (r sortedRows) attemptCells(first, starts, depth int) string {
 	cells := fmt.Sprintf("(select range as %s, %d + range // %d as %s, %[4]s + range %% %[3]d as %[5]s from range(%d))",
 		cellColumn, first, depth, startColumn, rowColumn, starts*depth)
-	rows := joined(cells, r.conditionRows(first, first+starts+depth-1), rowColumn)
+	rows := joined(cells, layer(r.conditionRows(first, first+starts+depth-1), r.cumulative), rowColumn)
 	if len(r.atStart) > 0 {
 		firstRows := fmt.Sprintf("(select %s as %s, %s from %s)", rowColumn, startColumn, list(r.atStart), r.conditionRows(first, first+starts))
 		rows = joined(rows, firstRows, startColumn)

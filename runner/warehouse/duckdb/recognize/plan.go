@@ -59,16 +59,22 @@ func (r *Recognizer) plan(ctx context.Context, s *site) (*plan, error) {
 	if err != nil {
 		return nil, err
 	}
-	p := newPlan(c, columns, r.aggregates, c.allRows)
+	p := newPlan(c, columns, r.aggregates, c.allRows, nil)
 	if err := r.bind(ctx, p); err != nil {
 		// With every column at hand, DuckDB can suggest the one that was meant.
-		return nil, cmp.Or(r.bind(ctx, newPlan(c, columns, r.aggregates, true)), err)
+		return nil, cmp.Or(r.bind(ctx, newPlan(c, columns, r.aggregates, true, nil)), err)
 	}
-	return p, nil
+	exact, err := r.exactSums(ctx, p)
+	if err != nil || exact == nil {
+		return p, err
+	}
+	p = newPlan(c, columns, r.aggregates, c.allRows, exact)
+	return p, r.bind(ctx, p)
 }
 
-func newPlan(c *clause, columns []dialect.Column, aggregates map[string]bool, keepsAll bool) *plan {
+func newPlan(c *clause, columns []dialect.Column, aggregates map[string]bool, keepsAll bool, exact map[string]bool) *plan {
 	p := &plan{clause: c, columns: columns, aggregates: aggregates, columnIndex: map[string]int{}, storedAs: map[int]int{}, hoisted: map[string]string{}}
+	p.additive, p.exact = map[string]string{}, exact
 	p.keepColumns(keepsAll)
 	p.keepKeys()
 	p.translateConditions()
@@ -78,14 +84,18 @@ func newPlan(c *clause, columns []dialect.Column, aggregates map[string]bool, ke
 
 // bind checks each query of a plan, and gives the plan its output.
 func (r *Recognizer) bind(ctx context.Context, p *plan) error {
-	rows := sortedRows{plan: p, table: "(select 0::bigint as rowid, * from (" + p.sortQuery() + "))"}
-	err := p.err
+	rows, err := p.unsortedRows(), p.err
 	for _, query := range []string{rows.conditionsQuery(0, 1, 0), rows.attemptsQuery(0, 1, 1), rows.measuresQuery(noMarks(), 0, 1)} {
 		if err == nil {
 			p.output, err = r.describe(ctx, p.site, query)
 		}
 	}
 	return err
+}
+
+// unsortedRows stands in for the sorted table in queries that are only bound.
+func (p *plan) unsortedRows() sortedRows {
+	return sortedRows{plan: p, table: "(select 0::bigint as rowid, * from (" + p.sortQuery() + "))"}
 }
 
 func (r *Recognizer) describe(ctx context.Context, s *site, query string) ([]dialect.Column, error) {
