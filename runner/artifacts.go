@@ -3,10 +3,14 @@ package runner
 import (
 	"io"
 	"path/filepath"
+	"slices"
+	"time"
 
 	"purlin/compiler/defect"
+	"purlin/compiler/py"
 	"purlin/compiler/state"
 	"purlin/runner/artifact"
+	"purlin/runner/event"
 )
 
 func (in *invocation) targetFile(name string) string {
@@ -31,4 +35,55 @@ func (in *invocation) writeManifest() error {
 	})
 	writing.Try(func() error { return artifact.WriteJSON(in.targetFile(artifact.SemanticFile), m.Semantic()) })
 	return writing.Wait()
+}
+
+// startJournal also shows, before anything is built, that the results can be written.
+func (r *run) startJournal() (err error) {
+	if !r.builds || !r.options.WriteJSON {
+		return nil
+	}
+	pending := make([]*event.Result, len(r.nodes))
+	for i, node := range r.nodes {
+		pending[i] = r.retried.carryOver(&event.Result{Node: node, Status: event.Skipped})
+	}
+	r.journal, err = artifact.StartJournal(r.targetFile(artifact.JournalFile), r.project.Metadata(), pending, r.recordedArgs())
+	return err
+}
+
+func (r *run) writeArtifacts(elapsed time.Duration) error {
+	if !r.options.WriteJSON {
+		return nil
+	}
+	var writing defect.Group
+	writing.Try(r.writeManifest)
+	if r.builds && len(r.results) > 0 {
+		writing.Try(func() error {
+			return artifact.WriteTimeline(r.targetFile(artifact.TimelineFile), r.options.Which, r.started, r.results)
+		})
+	}
+	writing.Try(func() error {
+		if r.record != nil {
+			return r.record(r.results, elapsed)
+		}
+		document := artifact.RunResults(r.project.Metadata(), r.recordedResults(), elapsed, r.recordedArgs())
+		return artifact.WriteJSON(r.targetFile(artifact.ResultsFile), document)
+	})
+	return writing.Wait()
+}
+
+// recordedArgs returns the arguments without their secrets. It lists those that had any, which a retry cannot take over.
+func (in *invocation) recordedArgs() *py.Dict {
+	args := in.masked(in.shared.Args).(*py.Dict)
+	incomplete := slices.DeleteFunc([]string{"vars", "args"}, func(name string) bool {
+		return py.Repr(args.Value(name)) == py.Repr(in.shared.Args.Value(name))
+	})
+	if len(incomplete) > 0 {
+		args.Set("masked", py.ListOf(incomplete))
+	}
+	return args
+}
+
+// recordedResults leaves out the ephemeral models of a build, as dbt does. What reads one that failed is recorded as skipped.
+func (r *run) recordedResults() []*event.Result {
+	return slices.DeleteFunc(slices.Clone(r.results), func(result *event.Result) bool { return r.builds && result.Node.Ephemeral() })
 }

@@ -31,7 +31,7 @@ func (in *invocation) debug(ctx context.Context) error {
 		in.emit(event.Message{Level: event.Error, Text: "Some checks failed: mend what is named above, and run `purlin debug` again"})
 		return ErrFailed
 	}
-	in.say("All checks passed!")
+	in.say("Every check passed")
 	return nil
 }
 

@@ -61,47 +61,51 @@ func (a *attempt) microbatch() error {
 	if err != nil {
 		return err
 	}
-	loaded, values := &event.Batches{}, map[string]py.Value{}
-	a.result.Batches, a.context.Values = loaded, values
+	a.result.Batches, a.result.Failures = &event.Batches{}, new(int64)
 	if earlier := a.retried.batches(a.node.ID); earlier != nil {
-		loaded.Successful = earlier.Successful
+		a.result.Batches.Successful = earlier.Successful
 	}
-	before := len(loaded.Successful)
-	var problems []string
-	for i, period := range periods {
-		// Loading a batch again changes nothing, so retry needs to know only of the first, which may replace the table.
-		if i < 2 {
-			a.journal.Note(&event.Result{Node: a.node, Status: event.Skipped, Batches: &event.Batches{Successful: loaded.Successful, Failed: slices.Concat(loaded.Failed, periods[i:])}})
-		}
-		// Without its first batch the table may not be there to add to.
-		if a.ctx.Err() != nil || i > 0 && len(loaded.Successful) == before {
-			loaded.Failed = append(loaded.Failed, period)
-			continue
-		}
-		setBatchValues(values, i == 0, i == len(periods)-1, before > 0)
-		a.context.Batch = &dbt.Batch{Name: size.name(period.Start), Start: period.Start, End: period.End}
-		a.result.Timing = nil
-		if err := a.compileAnd(a.materialize); err != nil {
-			loaded.Failed = append(loaded.Failed, period)
-			problems = append(problems, fmt.Sprintf("Batch %s: %s", size.name(period.Start), a.explain(err)))
-			continue
-		}
-		loaded.Successful = append(loaded.Successful, period)
-		a.emit(event.Message{Level: event.Info, Name: "LogBatchResult", Node: a.node, Text: fmt.Sprintf("Batch %d of %d of %s: %s", i+1, len(periods), a.node.Name, size.name(period.Start))})
-	}
-	a.result.Message = strings.Join(append([]string{fmt.Sprintf("%d of %d batches loaded", len(loaded.Successful)-before, len(periods))}, problems...), "\n")
-	a.result.Failures = new(int64)
-	if len(loaded.Successful) == before {
+	loaded, problems := a.loadBatches(size, periods)
+	a.result.Message = strings.Join(append([]string{fmt.Sprintf("%d of %d batches loaded", loaded, len(periods))}, problems...), "\n")
+	if loaded == 0 {
 		a.result.Status = event.Errored
-	} else if len(loaded.Failed) > 0 {
+	} else if loaded < len(periods) {
 		a.result.Status = event.PartialSuccess
 	}
 	return nil
 }
 
-// setBatchValues has the model's hooks run once, and only the first batch of a full refresh replace the table.
-func setBatchValues(values map[string]py.Value, first, last, continues bool) {
-	clear(values)
+// loadBatches adds each period to the result's batches. It returns how many it loaded, and why others failed.
+func (a *attempt) loadBatches(size batchSize, periods []event.Period) (loaded int, problems []string) {
+	batches := a.result.Batches
+	continues := len(batches.Successful) > 0
+	for i, period := range periods {
+		// Loading a batch again changes nothing, so retry needs to know only of the first, which may replace the table.
+		if i < 2 {
+			pending := &event.Batches{Successful: batches.Successful, Failed: slices.Concat(batches.Failed, periods[i:])}
+			a.journal.Note(&event.Result{Node: a.node, Status: event.Skipped, Batches: pending})
+		}
+		// Without its first batch the table may not be there to add to.
+		if a.ctx.Err() != nil || i > 0 && loaded == 0 {
+			batches.Failed = append(batches.Failed, period)
+			continue
+		}
+		name := size.name(period.Start)
+		a.context.Values = batchValues(i == 0, i == len(periods)-1, continues)
+		a.context.Batch, a.result.Timing = &dbt.Batch{Name: name, Start: period.Start, End: period.End}, nil
+		if err := a.compileAnd(a.materialize); err != nil {
+			batches.Failed, problems = append(batches.Failed, period), append(problems, fmt.Sprintf("Batch %s: %s", name, a.explain(err)))
+			continue
+		}
+		batches.Successful, loaded = append(batches.Successful, period), loaded+1
+		a.emit(event.Message{Level: event.Info, Name: "LogBatchResult", Node: a.node, Text: fmt.Sprintf("Batch %d of %d of %s: %s", i+1, len(periods), a.node.Name, name)})
+	}
+	return loaded, problems
+}
+
+// batchValues has the model's hooks run once, and only the first batch of a full refresh replace the table.
+func batchValues(first, last, continues bool) map[string]py.Value {
+	values := map[string]py.Value{}
 	if !first {
 		values["pre_hooks"] = py.NewList()
 	}
@@ -111,4 +115,5 @@ func setBatchValues(values map[string]py.Value, first, last, continues bool) {
 	if !first || continues {
 		values["should_full_refresh"] = py.Func(func(py.Args) (py.Value, error) { return false, nil })
 	}
+	return values
 }

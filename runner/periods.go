@@ -112,7 +112,7 @@ func (in *invocation) eventTimes() (period event.Period, err error) {
 		return period, err
 	}
 	if period.End, err = parseMoment(end); err == nil && !period.Start.Before(period.End) {
-		err = diag.Errorf(diag.Position{}, "--event-time-start must be before --event-time-end")
+		err = diag.Errorf(diag.Position{}, "the period is empty: --event-time-end is not after --event-time-start")
 	}
 	return period, err
 }

@@ -9,11 +9,9 @@ import (
 	"sync"
 	"time"
 
-	"purlin/compiler/defect"
 	"purlin/compiler/diag"
 	"purlin/compiler/dialect"
 	"purlin/compiler/manifest"
-	"purlin/runner/artifact"
 	"purlin/runner/event"
 	"purlin/runner/schedule"
 )
@@ -68,10 +66,15 @@ func (in *invocation) execute(ctx context.Context, t task) error {
 	} else if err := r.all(ctx); err != nil && ctx.Err() == nil {
 		return err
 	}
-	elapsed, interrupted := time.Since(start), ctx.Err() != nil
+	return r.finish(ctx, time.Since(start))
+}
+
+// finish writes the artifacts, and ends the run.
+func (r *run) finish(ctx context.Context, elapsed time.Duration) error {
+	interrupted := ctx.Err() != nil
 	err := r.writeArtifacts(elapsed)
 	r.journal.Close(err == nil)
-	in.emit(event.RunFinished{Command: in.options.Which, Results: r.results, Elapsed: elapsed, Interrupted: interrupted})
+	r.emit(event.RunFinished{Command: r.options.Which, Results: r.results, Elapsed: elapsed, Interrupted: interrupted})
 	return cmp.Or(err, r.outcome(interrupted))
 }
 
@@ -105,13 +108,7 @@ func (r *run) all(ctx context.Context) error {
 	if r.hooks && !r.projectHooks(ctx, m.OnRunStart, nil) && r.shared.Args.Bool("skip_nodes_if_on_run_start_fails") {
 		stop(errors.New("an on-run-start hook failed"))
 	}
-	plan := schedule.New(m.Nodes, r.project.Graph, r.nodes, r.testsGate)
-	if r.builds {
-		r.pool.Session(ctx, 1, nil).ListAhead(r.schemas)
-		r.planAudits(plan)
-		plan.KeepUndeclaredOrder(m, r.project.Dialect)
-	}
-	plan.Run(nodesCtx, target.Threads, schedule.Work{
+	r.plan(ctx).Run(nodesCtx, target.Threads, schedule.Work{
 		Run: func(worker int, node *manifest.Node) bool {
 			passed := r.node(nodesCtx, worker, node)
 			if !passed && r.options.FailFast {
@@ -128,17 +125,14 @@ func (r *run) all(ctx context.Context) error {
 	return nil
 }
 
-// startJournal also shows, before anything is built, that the results can be written.
-func (r *run) startJournal() (err error) {
-	if !r.builds || !r.options.WriteJSON {
-		return nil
+func (r *run) plan(ctx context.Context) *schedule.Plan {
+	plan := schedule.New(r.project.Manifest.Nodes, r.project.Graph, r.nodes, r.testsGate)
+	if r.builds {
+		r.pool.Session(ctx, 1, nil).ListAhead(r.schemas)
+		r.planAudits(plan)
+		plan.KeepUndeclaredOrder(r.project.Manifest, r.project.Dialect)
 	}
-	pending := make([]*event.Result, len(r.nodes))
-	for i, node := range r.nodes {
-		pending[i] = r.retried.carryOver(&event.Result{Node: node, Status: event.Skipped})
-	}
-	r.journal, err = artifact.StartJournal(r.targetFile(artifact.JournalFile), r.project.Metadata(), pending, r.masked(r.shared.Args))
-	return err
+	return plan
 }
 
 // number gives a node its place in the progress lines, or 0 if it has none.
@@ -154,7 +148,7 @@ func (r *run) number(node *manifest.Node) int {
 
 func (r *run) node(ctx context.Context, worker int, node *manifest.Node) bool {
 	started := event.NodeStarted{
-		Node: node, Label: r.label(node), Index: r.number(node), Total: r.total,
+		Node: node, Label: label(node), Index: r.number(node), Total: r.total,
 		Thread: fmt.Sprintf("Thread-%d (worker)", worker), At: time.Now(),
 	}
 	if !r.silent && !node.Ephemeral() {
@@ -185,7 +179,7 @@ func (r *run) skip(node, blocker *manifest.Node) {
 	} else if blocker != nil {
 		result.Message = "because " + blocker.Name + " failed"
 	}
-	r.emit(event.NodeFinished{Label: r.label(node), Index: r.number(node), Total: r.total, Result: result})
+	r.emit(event.NodeFinished{Label: label(node), Index: r.number(node), Total: r.total, Result: result})
 	r.add(result)
 }
 
@@ -196,7 +190,7 @@ func (r *run) add(result *event.Result) {
 	r.journal.Note(result)
 }
 
-func (r *run) label(node *manifest.Node) string {
+func label(node *manifest.Node) string {
 	name := node.Relation.Schema + "." + node.Relation.Identifier
 	switch node.Kind {
 	case manifest.Model:
@@ -209,34 +203,4 @@ func (r *run) label(node *manifest.Node) string {
 		return "freshness of " + node.Source.SourceName + "." + node.Name
 	}
 	return node.Kind.Noun() + " " + node.Name
-}
-
-func (r *run) writeArtifacts(elapsed time.Duration) error {
-	if !r.options.WriteJSON {
-		return nil
-	}
-	var writing defect.Group
-	writing.Try(r.writeManifest)
-	if r.builds && len(r.results) > 0 {
-		writing.Try(func() error {
-			return artifact.WriteTimeline(r.targetFile(artifact.TimelineFile), r.options.Which, r.started, r.results)
-		})
-	}
-	writing.Try(func() error {
-		if r.record != nil {
-			return r.record(r.results, elapsed)
-		}
-		return r.writeResults(r.recordedResults(), elapsed)
-	})
-	return writing.Wait()
-}
-
-// recordedResults leaves out the ephemeral models of a build, as dbt does. What reads one that failed is recorded as skipped.
-func (r *run) recordedResults() []*event.Result {
-	return slices.DeleteFunc(slices.Clone(r.results), func(result *event.Result) bool { return r.builds && result.Node.Ephemeral() })
-}
-
-func (in *invocation) writeResults(results []*event.Result, elapsed time.Duration) error {
-	document := artifact.RunResults(in.project.Metadata(), results, elapsed, in.masked(in.shared.Args))
-	return artifact.WriteJSON(in.targetFile(artifact.ResultsFile), document)
 }

@@ -16,6 +16,9 @@ const (
 	Function         Kind = "function"
 )
 
+// Keyword is the kind as a statement names it.
+func (k Kind) Keyword() string { return strings.ReplaceAll(string(k), "_", " ") }
+
 // Parts holds a switch for each part of a relation's name.
 type Parts struct{ Database, Schema, Identifier bool }
 

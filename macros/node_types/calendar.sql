@@ -112,6 +112,9 @@ cast(case {{ number }}{% for name in names.split() %} when {{ loop.index }} then
   {{ return(columns) }}
 {% endmacro %}
 
+{# What the node says of the row for facts that have no date. #}
+{% macro calendar_zero(node) %}{{ return({} if node.zero_key is true else node.zero_key) }}{% endmacro %}
+
 {# One row for each day that has a holiday. #}
 {% macro calendar_holidays(holidays) -%}
 select holiday_date, nullif({{ dbt.listagg('holiday_name', "', '", 'order by holiday_name') | trim }}, '') as holiday_name

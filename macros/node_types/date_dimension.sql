@@ -20,7 +20,7 @@ left join (
 {%- set derived = purlin.derive(days) -%}
 select * from {{ derived }}
 {%- if node.zero_key %}
-{%- set zero = {} if node.zero_key is true else node.zero_key %}
+{%- set zero = calendar_zero(node) %}
 union all
 select
     {%- for column in derived.columns %}

@@ -1,8 +1,8 @@
 description: A calendar with one row for each day.
 guide: |
   It reads nothing, and `derived` sees the columns below. Its table is merged on `date_key`, so a start date that
-  moves never removes a day. "Today" is the date in UTC, and no column depends on the connection's time zone or
-  first day of the week.
+  moves never removes a day. Where there is a ledger, a `zero_key` that changes or goes takes its old row with it.
+  "Today" is the date in UTC, and no column depends on the connection's time zone or first day of the week.
 
   | column | holds |
   |---|---|
@@ -18,6 +18,8 @@ guide: |
 from: false
 truncate_before: false
 business_key: date_key
+load_with:
+  own_rows: "{{ purlin.name('date_key') ~ ' = ' ~ (calendar_zero(node).key or 0) if node.zero_key else '' }}"
 options:
   start_date: {type: sql, description: "The first day, as a date or a SQL expression. By default it is 730 days before today."}
   days: {type: integer, minimum: 1, maximum: 3652059, description: "How many days there are. Without this or `end_date`, 1,461."}

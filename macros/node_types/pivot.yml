@@ -9,9 +9,11 @@ guide: |
   same name, or none, fail the node before anything changes; a mapping under `in` names them by hand.
 
   Values that are found in the data or by a query are sorted, NULL last. They are looked up on each run, so a new
-  value adds a column. A pivot that keeps rows also keeps the column of a value that has left the data, and so never drops
-  any column. In a view, the columns are those of the last run.
+  value adds a column. A pivot that keeps rows also keeps the column of a value that has left the data. It does
+  drop a column that it no longer groups by and, where all its values were listed, that of a value taken off the list.
+  In a view, the columns are those of the last run.
 keep_columns: true
+columns: "{{ pivot_steady_columns(node) }}"
 passes_through: >
   column_name not in ([node.pivot_column] + node.values | map(attribute='column') | list + node.exclude)
   | map('lower') | map('trim', '"') | list

@@ -7,6 +7,26 @@
   {{ return('_' ~ name if name[:1].isdigit() else name) }}
 {% endmacro %}
 
+{# The source columns that rows are grouped by. #}
+{% macro pivot_groups(node) %}
+  {% set used = [node.from.column(node.pivot_column, 'pivot_column').name] %}
+  {% for entry in node.values %}{% do used.append(node.from.column(entry.column, 'values.' ~ loop.index0).name) %}{% endfor %}
+  {% for name in node.exclude %}{% do used.append(node.from.column(name, 'exclude').name) %}{% endfor %}
+  {{ return(node.from.columns | rejectattr('name', 'in', used) | list) }}
+{% endmacro %}
+
+{# The columns that do not depend on the data: the groups, and the cells if all the values are listed. #}
+{% macro pivot_steady_columns(node) %}
+  {% set groups, columns = pivot_groups(node), [] %}
+  {% for column in groups %}{% do columns.append({'name': column.quoted}) %}{% endfor %}
+  {% for entry in node.values %}
+    {% set given = node.in if entry.in is none else entry.in %}
+    {% if given is none or purlin.is_query(given) %}{{ return(columns) }}{% endif %}
+  {% endfor %}
+  {% for cell in pivot_cells(node, groups) %}{% do columns.append({'name': cell.name}) %}{% endfor %}
+  {{ return(columns) }}
+{% endmacro %}
+
 {# The values of an entry of `values`, as [value, name or none]. It stops soon after max_columns. #}
 {% macro pivot_values(node, index) %}
   {% set own = node.values[index].in is not none %}

@@ -18,7 +18,7 @@ func Catalog(metadata manifest.Metadata, tables []*CatalogTable) *py.Dict {
 	for _, table := range tables {
 		columns := py.NewDict()
 		for i, column := range table.Columns {
-			columns.Set(column.Name, py.DictOf("type", column.Type, "index", int64(i+1), "name", column.Name, "comment", orNone(column.Comment)))
+			columns.Set(column.Name, py.DictOf("type", column.Type, "index", int64(i+1), "name", column.Name, "comment", py.OrNone(column.Comment)))
 		}
 		section := nodes
 		if table.Node.Kind == manifest.Source {
@@ -27,7 +27,7 @@ func Catalog(metadata manifest.Metadata, tables []*CatalogTable) *py.Dict {
 		section.Set(table.Node.ID, py.DictOf(
 			"metadata", py.DictOf(
 				"type", table.Type, "schema", table.Schema, "name", table.Name, "database", table.Database,
-				"comment", orNone(table.Comment), "owner", orNone(table.Owner),
+				"comment", py.OrNone(table.Comment), "owner", py.OrNone(table.Owner),
 			),
 			"columns", columns,
 			"stats", py.DictOf("has_stats", py.DictOf(

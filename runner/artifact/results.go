@@ -26,7 +26,7 @@ func RunResults(metadata manifest.Metadata, results []*event.Result, elapsed tim
 		entry := Outcome(result)
 		var compiled, code, relation py.Value
 		if node := result.Node; node.Kind != manifest.Seed && node.Kind != manifest.UnitTest {
-			compiled, relation = node.Compiled != nil, orNone(node.RelationName)
+			compiled, relation = node.Compiled != nil, py.OrNone(node.RelationName)
 			if node.Compiled != nil {
 				code = node.Compiled.Code
 			}
@@ -49,7 +49,7 @@ func Outcome(result *event.Result) *py.Dict {
 	return py.DictOf(
 		"status", string(result.Status), "timing", Timing(result), "thread_id", result.Thread,
 		"execution_time", result.Elapsed.Seconds(), "adapter_response", response(result),
-		"message", orNone(result.Message), "failures", failures, "batch_results", batches(result),
+		"message", py.OrNone(result.Message), "failures", failures, "batch_results", batches(result),
 	)
 }
 
@@ -97,10 +97,3 @@ func periods(all []event.Period) *py.List {
 }
 
 func isoTime(t time.Time) string { return py.NewDateTime(t.UTC(), true).ISOFormat() }
-
-func orNone(text string) py.Value {
-	if text == "" {
-		return nil
-	}
-	return text
-}

@@ -20,12 +20,7 @@ func (a *alteration) alterColumns() (err error) {
 		return err
 	}
 	diff := columns.Compare(a.dialect, renamed, Plain(a.columns))
-	if a.want.Node.Declared.Definition.Bool("keep_columns") && a.change.Record.KeepsRows {
-		for _, column := range diff.Removed {
-			a.columns = append(a.columns, Column{Column: column})
-		}
-		diff.Removed = nil
-	}
+	dropped := a.keepVanished(diff.Removed)
 	a.sources = map[string]string{}
 	for _, column := range diff.Added {
 		if err := a.addColumn(column); err != nil {
@@ -39,12 +34,24 @@ func (a *alteration) alterColumns() (err error) {
 			}
 		}
 	}
-	for _, column := range diff.Removed {
+	for _, column := range dropped {
 		if err := a.dropColumn(column); err != nil {
 			return err
 		}
 	}
 	return nil
+}
+
+// keepVanished has the table keep those columns that only the data no longer gives, and returns the others.
+func (a *alteration) keepVanished(removed []dialect.Column) (dropped []dialect.Column) {
+	for _, column := range removed {
+		if a.keepsColumns() && !slices.Contains(a.known().Steady, a.key(column.Name)) {
+			a.columns = append(a.columns, Column{Column: column})
+		} else {
+			dropped = append(dropped, column)
+		}
+	}
+	return dropped
 }
 
 func (a *alteration) dropColumn(column dialect.Column) error {

@@ -61,24 +61,36 @@ func (d *differ) describe(record *ledger.Record) error {
 	}
 	record.Constraints = slices.Clone(want.Constraints)
 	for _, column := range want.Columns {
-		key := d.key(column.Name)
-		if column.Comment != "" {
-			record.Commented = append(record.Commented, key)
-		}
-		if column.NotNull {
-			record.NotNull = append(record.NotNull, key)
-		}
-		if column.RenamedFrom != "" {
-			record.RenamedColumns[key] = column.RenamedFrom
-		}
-		if column.Clause != "" {
-			record.Constraints = append(record.Constraints, column.Name+" "+column.Clause)
-		}
+		d.describeColumn(record, column)
 	}
 	for _, index := range want.Node.Config.List("indexes") {
 		record.Constraints = append(record.Constraints, "index "+string(py.AppendJSON(nil, index)))
 	}
 	return nil
+}
+
+func (d *differ) describeColumn(record *ledger.Record, column Column) {
+	key := d.key(column.Name)
+	if column.Comment != "" {
+		record.Commented = append(record.Commented, key)
+	}
+	if column.NotNull {
+		record.NotNull = append(record.NotNull, key)
+	}
+	if column.RenamedFrom != "" {
+		record.RenamedColumns[key] = column.RenamedFrom
+	}
+	if column.Clause != "" {
+		record.Constraints = append(record.Constraints, column.Name+" "+column.Clause)
+	}
+	if column.Steady && d.keepsColumns() {
+		record.Steady = append(record.Steady, key)
+	}
+}
+
+// keepsColumns reports whether the table keeps the columns that come and go with the data.
+func (d *differ) keepsColumns() bool {
+	return d.change.Record.KeepsRows && d.want.Node.Declared.Definition.Bool("keep_columns")
 }
 
 func (d *differ) key(column string) string { return d.dialect.NameKey(column, true) }

@@ -1,6 +1,7 @@
 package deploy
 
 import (
+	"cmp"
 	"slices"
 
 	"purlin/compiler/diag"
@@ -21,7 +22,7 @@ type origin struct {
 // find looks for a node's object under its name, and then wherever it was before.
 func (dep *Deployment) find(c Conn, node *manifest.Node) (origin, error) {
 	object, exists, err := c.Relation(node.Relation)
-	if err != nil {
+	if err = cmp.Or(err, dep.checkHandOver(node)); err != nil {
 		return origin{}, err
 	}
 	if exists {
@@ -47,6 +48,26 @@ func (dep *Deployment) find(c Conn, node *manifest.Node) (origin, error) {
 		return dep.movable(c, guess, nil)
 	}
 	return origin{}, nil
+}
+
+// checkHandOver refuses a node that gives or takes a name which changes hands, since two nodes' rows would mix under it.
+func (dep *Deployment) checkHandOver(node *manifest.Node) error {
+	for _, name := range []string{fullName(node.ID), node.Package + "." + dep.pendingName(node)} {
+		leaving, arriving := dep.claims[name], dep.names[name]
+		if leaving == nil || arriving == nil || leaving == arriving || !dep.awaitsRename(leaving) || !dep.awaitsRename(arriving) {
+			continue
+		}
+		if slices.ContainsFunc(dep.records[name], func(r *ledger.Record) bool { return r.KeepsRows }) {
+			return diag.Errorf(node.At, "%s is renamed to %s and %s to %[1]s at once, which would mix their rows", arriving.Name, leaving.Name, formerName(arriving)).
+				WithHint("deploy one rename at a time; to swap two names, go by way of a third")
+		}
+	}
+	return nil
+}
+
+// awaitsRename reports whether the ledger has an object under the node's renamed_from that is yet to be dealt with.
+func (dep *Deployment) awaitsRename(node *manifest.Node) bool {
+	return len(dep.records[node.Package+"."+dep.pendingName(node)]) > 0
 }
 
 // warnOfNameInUse says so when a renamed_from is passed over, since it names a node that is built and still in the project.

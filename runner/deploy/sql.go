@@ -59,7 +59,5 @@ func (dep *Deployment) commitBetween(a, b dialect.Relation) []string {
 }
 
 func (dep *Deployment) dropSQL(object dialect.Relation) string {
-	return fmt.Sprintf("drop %s if exists %s", keyword(object.Kind), dep.dialect.Render(object))
+	return fmt.Sprintf("drop %s if exists %s", object.Kind.Keyword(), dep.dialect.Render(object))
 }
-
-func keyword(kind dialect.Kind) string { return strings.ReplaceAll(string(kind), "_", " ") }

@@ -114,9 +114,9 @@ func (c *Change) Tables() []dialect.Relation {
 
 func kindName(object dialect.Relation) string {
 	if object.Transient {
-		return "transient " + keyword(object.Kind)
+		return "transient " + object.Kind.Keyword()
 	}
-	return keyword(object.Kind)
+	return object.Kind.Keyword()
 }
 
 // shown returns a name as a person would write it.

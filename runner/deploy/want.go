@@ -12,6 +12,8 @@ type Column struct {
 	Comment, RenamedFrom string
 	// Clause follows the type in the column's definition, as a custom constraint does.
 	Clause string
+	// Steady is set for a column that does not come and go with the data.
+	Steady bool
 }
 
 // Want is the object that a node file asks for.

@@ -41,6 +41,8 @@ type Record struct {
 	// The table's own comment is listed as "".
 	Commented []string `json:"commented,omitempty"`
 	NotNull   []string `json:"not_null,omitempty"`
+	// Steady lists, for a table that keeps the columns of vanished values, those that do not depend on the data.
+	Steady []string `json:"steady,omitempty"`
 	// Constraints are the table's other constraints, and its indexes.
 	Constraints []string `json:"constraints,omitempty"`
 	// Sent is a digest of what made a view, and Stored one of the definition that the catalog then had.

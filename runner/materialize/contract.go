@@ -60,5 +60,3 @@ func (j *Job) promisedColumns() ([]dialect.Column, error) {
 	}
 	return j.Describe("select " + strings.Join(casts, ", "))
 }
-
-func (j *Job) hasContract() bool { return j.node.Config.Dict.Dict("contract").Bool("enforced") }

@@ -43,8 +43,7 @@ func (j *Job) renameOver(old, aside dialect.Relation) error {
 
 // rename calls no macro, since templates stop at an interrupt.
 func (j *Job) rename(from, to dialect.Relation) error {
-	kind := strings.ReplaceAll(string(from.Kind), "_", " ")
-	_, err := j.Exec(fmt.Sprintf("alter %s if exists %s rename to %s", kind, j.dialect.Render(from), j.dialect.Render(to)))
+	_, err := j.Exec(fmt.Sprintf("alter %s if exists %s rename to %s", from.Kind.Keyword(), j.dialect.Render(from), j.dialect.Render(to)))
 	return err
 }
 

@@ -51,7 +51,7 @@ func (j *Job) constraints(s *nodeShape) ([]string, error) {
 
 // contractConstraints returns the clauses that a SQL model's table was made with.
 func (j *Job) contractConstraints() ([]string, error) {
-	if !j.hasContract() {
+	if !j.node.Config.HasContract() {
 		return nil, nil
 	}
 	s := &nodeShape{}

@@ -95,7 +95,33 @@ func (j *Job) mergeNode(l *nodeLoad) error {
 	if err != nil {
 		return err
 	}
-	return j.write("dbt.get_merge_node_sql", l.table, rows, l.shape.keys, j.columnNames(l))
+	return j.Atomically(func() error {
+		if err := j.dropFormerOwnRows(l); err != nil {
+			return err
+		}
+		return j.write("dbt.get_merge_node_sql", l.table, rows, l.shape.keys, j.columnNames(l))
+	})
+}
+
+// ownRows names, in load_with and in the ledger's notes, the condition that picks the rows which come from a node's options alone.
+const ownRows = "own_rows"
+
+// dropFormerOwnRows deletes what the options of an earlier load put in the table, since a merge would leave it.
+func (j *Job) dropFormerOwnRows(l *nodeLoad) error {
+	if !j.loading().With.Has(ownRows) {
+		return nil
+	}
+	notes, err := l.ledger.Loads(j.Session, l.contentsID)
+	was, is := notes[ownRows], j.loading().With.Text(ownRows)
+	if err != nil || was == is {
+		return err
+	}
+	if was != "" {
+		if _, err := j.Exec("delete from " + j.dialect.Render(l.table) + " where " + was); err != nil {
+			return err
+		}
+	}
+	return l.withRows(func() error { return l.ledger.NoteLoads(j.Session, l.contentsID, map[string]string{ownRows: is}) })
 }
 
 func (j *Job) columnNames(l *nodeLoad) []string {

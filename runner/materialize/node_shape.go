@@ -87,7 +87,7 @@ func (j *Job) inferColumns(s *nodeShape, describe describer) (err error) {
 	}
 	for _, technical := range j.loading().Columns {
 		if column := s.column(j.dialect, technical.Name); column != nil {
-			column.NotNull = technical.NotNull
+			column.NotNull, column.Steady = technical.NotNull, true
 			own := slices.ContainsFunc(j.node.Columns, func(c *manifest.Column) bool {
 				return !c.Inherited && c.Description != "" && strings.EqualFold(c.Name, column.Name)
 			})
@@ -169,7 +169,7 @@ func (j *Job) completeShape(s *nodeShape) (err error) {
 		}
 		return err
 	}
-	if j.hasContract() {
+	if j.node.Config.HasContract() {
 		if err := j.do("get_assert_columns_equivalent", s.typedQuery(j.dialect)); err != nil {
 			return err
 		}

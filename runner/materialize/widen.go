@@ -37,7 +37,7 @@ func (j *Job) widen(table, staged dialect.Relation, change columns.Change) error
 	switch {
 	case !exact:
 		return problem.WithHint("cast the column to %s in the query, or rebuild the table with --full-refresh", stored)
-	case j.hasContract():
+	case j.node.Config.HasContract():
 		return problem.WithHint("the contract keeps the table from being altered: cast the column in the query, or alter it to %s by hand", wider)
 	case !j.dialect.AltersInPlace(stored, wider):
 		return problem.WithHint("changing it to %s would copy the table: cast the column in the query, or rebuild the table with --full-refresh", wider)

@@ -2,6 +2,7 @@
 package schedule
 
 import (
+	"maps"
 	"slices"
 
 	"purlin/compiler/manifest"
@@ -44,56 +45,57 @@ type stages struct {
 // New plans the selected nodes. With testsGate, as in build, a node also waits for its
 // unit tests and for every test that reads nothing but its ancestors.
 func New(nodes map[string]*manifest.Node, graph *dag.Graph, selected []*manifest.Node, testsGate bool) *Plan {
-	p := &Plan{}
-	chosen := make(dag.Set, len(selected))
-	for _, node := range selected {
-		chosen.Add(node.ID)
-	}
-	// Only what lies below a selected node, or what a selected test reads, can order anything.
-	involved := graph.Descendants(chosen, dag.Unlimited)
-	for _, node := range selected {
-		involved.Add(node.ID)
-		if testsGate && isTest(node) {
-			for _, parent := range graph.Parents(node.ID) {
-				involved.Add(parent)
-			}
-		}
-	}
-	if testsGate {
-		for id := range graph.Descendants(involved, dag.Unlimited) {
-			involved.Add(id)
-		}
-	}
-	all := make(map[string]stages, len(involved))
-	for id := range involved {
-		run := p.add()
-		all[id] = stages{run, run, run}
-		if testsGate && !isTest(nodes[id]) {
-			all[id] = stages{p.add(), run, p.add()}
-			all[id].ready.before(run)
-			run.before(all[id].passed)
-		}
+	members := involved(graph, selected, testsGate)
+	p := &Plan{stages: make(map[string]stages, len(members))}
+	for id := range members {
+		p.stages[id] = p.addStages(testsGate && !isTest(nodes[id]))
 	}
 	for _, node := range selected {
-		all[node.ID].run.node = node
+		p.stages[node.ID].run.node = node
 	}
 	var joint []*manifest.Node
-	for id, own := range all {
+	for id, own := range p.stages {
 		if testsGate && isTest(nodes[id]) {
-			if chosen.Has(id) && !gate(nodes[id], all, graph) {
-				joint = append(joint, nodes[id])
+			if test := own.run.node; test != nil && !p.gate(test, graph) {
+				joint = append(joint, test)
 			}
 			continue
 		}
 		for _, parent := range graph.Parents(id) {
-			if above, ok := all[parent]; ok {
+			if above, ok := p.stages[parent]; ok {
 				above.passed.before(own.ready)
 			}
 		}
 	}
-	gateJointly(joint, all, nodes, graph)
-	p.stages = all
+	p.gateJointly(joint, nodes, graph)
 	return p
+}
+
+// involved returns what can order the selected nodes: they, what the tests that gate read, and all that lies below.
+func involved(graph *dag.Graph, selected []*manifest.Node, testsGate bool) dag.Set {
+	members := make(dag.Set, len(selected))
+	for _, node := range selected {
+		members.Add(node.ID)
+		if testsGate && isTest(node) {
+			for _, parent := range graph.Parents(node.ID) {
+				members.Add(parent)
+			}
+		}
+	}
+	maps.Copy(members, graph.Descendants(members, dag.Unlimited))
+	return members
+}
+
+// addStages gives a member one step, or three if tests may stand before and after it.
+func (p *Plan) addStages(gated bool) stages {
+	run := p.add()
+	if !gated {
+		return stages{run, run, run}
+	}
+	ready, passed := p.add(), p.add()
+	ready.before(run)
+	run.before(passed)
+	return stages{ready, run, passed}
 }
 
 // Precede has a node wait for those of some others that the plan runs. It changes
@@ -133,24 +135,24 @@ func isTest(node *manifest.Node) bool {
 
 // gate puts a test after what it reads and before what must wait for it.
 // It reports false for a test of several nodes, and leaves what waits for that to gateJointly.
-func gate(test *manifest.Node, all map[string]stages, graph *dag.Graph) bool {
-	own, parents := all[test.ID].run, graph.Parents(test.ID)
+func (p *Plan) gate(test *manifest.Node, graph *dag.Graph) bool {
+	own, parents := p.stages[test.ID].run, graph.Parents(test.ID)
 	if test.Kind == manifest.UnitTest {
-		all[test.Unit.ModelID].ready.before(own)
-		own.before(all[test.Unit.ModelID].run)
+		p.stages[test.Unit.ModelID].ready.before(own)
+		own.before(p.stages[test.Unit.ModelID].run)
 		return true
 	}
 	for _, parent := range parents {
-		all[parent].run.before(own)
+		p.stages[parent].run.before(own)
 	}
 	if len(parents) == 1 {
-		own.before(all[parents[0]].passed)
+		own.before(p.stages[parents[0]].passed)
 	}
 	return len(parents) <= 1
 }
 
 // gateJointly puts each test before the nodes that lie below all that it reads.
-func gateJointly(tests []*manifest.Node, all map[string]stages, nodes map[string]*manifest.Node, graph *dag.Graph) {
+func (p *Plan) gateJointly(tests []*manifest.Node, nodes map[string]*manifest.Node, graph *dag.Graph) {
 	read := make([][]string, len(tests))
 	for i, test := range tests {
 		read[i] = graph.Parents(test.ID)
@@ -158,7 +160,7 @@ func gateJointly(tests []*manifest.Node, all map[string]stages, nodes map[string
 	for i, meetings := range graph.Meetings(read) {
 		for _, id := range meetings {
 			if !isTest(nodes[id]) {
-				all[tests[i].ID].run.before(all[id].ready)
+				p.stages[tests[i].ID].run.before(p.stages[id].ready)
 			}
 		}
 	}

@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"container/heap"
 	"context"
+	"slices"
 	"sync"
 
 	"purlin/compiler/defect"
@@ -21,57 +22,61 @@ type Work struct {
 // Run carries the plan out, longest remaining path first. Once ctx is done it starts no more nodes.
 func (p *Plan) Run(ctx context.Context, workers int, work Work) {
 	p.measure()
-	var (
-		mu       sync.Mutex
-		changed  = sync.NewCond(&mu)
-		ready    queue
-		unsolved = len(p.steps)
-	)
-	// release takes steps that wait for nothing more, and finishes at once those with nothing to run.
-	release := func(free []*step) {
-		for len(free) > 0 {
-			s := free[len(free)-1]
-			free = free[:len(free)-1]
-			if s.node != nil {
-				heap.Push(&ready, s)
-				continue
-			}
-			unsolved--
-			free = s.finish(free)
-		}
-		changed.Broadcast()
-	}
-	var roots []*step
-	for _, s := range p.steps {
-		if s.waiting == 0 {
-			roots = append(roots, s)
-		}
-	}
-	release(roots)
+	b := &board{unfinished: len(p.steps)}
+	b.changed.L = &b.mu
+	b.release(slices.DeleteFunc(slices.Clone(p.steps), func(s *step) bool { return s.waiting > 0 }))
 
 	var running defect.Group
 	for worker := 1; worker <= min(workers, len(p.steps)); worker++ {
 		running.Go(func() {
-			mu.Lock()
-			defer mu.Unlock()
-			for unsolved > 0 {
-				if len(ready) == 0 {
-					changed.Wait()
-					continue
-				}
-				s := heap.Pop(&ready).(*step)
-				mu.Unlock()
+			for s := b.next(nil); s != nil; s = b.next(s) {
 				// A step that panics must still finish, or the other workers would wait for ever.
 				if !running.Here(func() { s.take(ctx, worker, work) }) {
 					s.blocker = s.node
 				}
-				mu.Lock()
-				unsolved--
-				release(s.finish(nil))
 			}
 		})
 	}
 	running.Join()
+}
+
+// board hands the steps of a plan to its workers.
+type board struct {
+	mu         sync.Mutex
+	changed    sync.Cond
+	ready      queue
+	unfinished int
+}
+
+// next finishes a worker's last step, if it had one, and waits for another. It returns nil once all are finished.
+func (b *board) next(last *step) *step {
+	b.mu.Lock()
+	defer b.mu.Unlock()
+	if last != nil {
+		b.unfinished--
+		b.release(last.finish(nil))
+	}
+	for len(b.ready) == 0 {
+		if b.unfinished == 0 {
+			return nil
+		}
+		b.changed.Wait()
+	}
+	return heap.Pop(&b.ready).(*step)
+}
+
+// release takes steps that wait for nothing more, and finishes at once those with nothing to run.
+func (b *board) release(free []*step) {
+	for len(free) > 0 {
+		s := free[len(free)-1]
+		if free = free[:len(free)-1]; s.node != nil {
+			heap.Push(&b.ready, s)
+		} else {
+			b.unfinished--
+			free = s.finish(free)
+		}
+	}
+	b.changed.Broadcast()
 }
 
 func (s *step) take(ctx context.Context, worker int, work Work) {

@@ -11,6 +11,7 @@ import (
 	"time"
 
 	"github.com/duckdb/duckdb-go/v2/mapping"
+	"golang.org/x/sync/semaphore"
 
 	"purlin/compiler/project"
 	"purlin/runner/warehouse"
@@ -28,8 +29,8 @@ type database struct {
 	profile *profile
 	options Options
 
-	// turn guards the fields below. It is a channel so that waiting for it can be cancelled.
-	turn   chan struct{}
+	// turn guards the fields below. Waiting for it can be cancelled.
+	turn   *semaphore.Weighted
 	handle mapping.Database
 	// failure is why the file could not be opened, kept so that each worker does not wait for it in turn.
 	failure error
@@ -43,16 +44,14 @@ func Open(target *project.Target, options Options) (warehouse.Warehouse, error) 
 	if err != nil {
 		return nil, err
 	}
-	return &database{profile: profile, options: options, turn: make(chan struct{}, 1), failure: profile.unusable}, nil
+	return &database{profile: profile, options: options, turn: semaphore.NewWeighted(1), failure: profile.unusable}, nil
 }
 
 func (db *database) Connect(ctx context.Context) (warehouse.Conn, error) {
-	select {
-	case db.turn <- struct{}{}:
-		defer func() { <-db.turn }()
-	case <-ctx.Done():
-		return nil, ctx.Err()
+	if err := db.turn.Acquire(ctx, 1); err != nil {
+		return nil, err
 	}
+	defer db.turn.Release(1)
 	if db.failure != nil {
 		return nil, db.failure
 	}
@@ -73,8 +72,10 @@ func (db *database) Connect(ctx context.Context) (warehouse.Conn, error) {
 
 // Close writes the log into the file and gives up the lock, once every connection is closed too.
 func (db *database) Close() error {
-	db.turn <- struct{}{}
-	defer func() { <-db.turn }()
+	if err := db.turn.Acquire(context.Background(), 1); err != nil {
+		return err
+	}
+	defer db.turn.Release(1)
 	mapping.Close(&db.handle)
 	db.failure = errors.New("the database is closed")
 	return nil

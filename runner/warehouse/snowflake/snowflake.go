@@ -14,6 +14,7 @@ import (
 
 	"github.com/cenkalti/backoff/v5"
 	"github.com/snowflakedb/gosnowflake/v2"
+	"golang.org/x/sync/semaphore"
 
 	"purlin/compiler/defect"
 	"purlin/compiler/diag"
@@ -37,8 +38,8 @@ type account struct {
 	options Options
 	logouts sync.WaitGroup
 
-	// turn guards the fields below. It is a channel so that waiting for it can be cancelled.
-	turn     chan struct{}
+	// turn guards the fields below. Waiting for it can be cancelled.
+	turn     *semaphore.Weighted
 	accepted bool
 	// refusal is why the first login failed. It is not tried again, since a few wrong passwords lock a user out.
 	refusal error
@@ -50,7 +51,7 @@ func Open(target *project.Target, options Options) (warehouse.Warehouse, error) 
 	if err != nil {
 		return nil, err
 	}
-	return &account{profile: profile, options: options, turn: make(chan struct{}, 1)}, quietenDriver()
+	return &account{profile: profile, options: options, turn: semaphore.NewWeighted(1)}, quietenDriver()
 }
 
 // quietenDriver keeps the driver from probing cloud metadata addresses, unpacking a native library and logging.
@@ -72,16 +73,14 @@ func (a *account) Connect(ctx context.Context) (warehouse.Conn, error) {
 
 // openSession lets the first login go alone, so that a browser or a second factor is asked for once.
 func (a *account) openSession(ctx context.Context) (driver.Conn, error) {
-	select {
-	case a.turn <- struct{}{}:
-	case <-ctx.Done():
-		return nil, ctx.Err()
+	if err := a.turn.Acquire(ctx, 1); err != nil {
+		return nil, err
 	}
 	if a.accepted {
-		<-a.turn
+		a.turn.Release(1)
 		return a.logIn(ctx)
 	}
-	defer func() { <-a.turn }()
+	defer a.turn.Release(1)
 	if a.refusal != nil {
 		return nil, a.refusal
 	}

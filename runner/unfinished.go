@@ -2,16 +2,13 @@ package runner
 
 import (
 	"cmp"
-	"context"
 	"encoding/json"
 	"os"
 	"path/filepath"
 	"slices"
 	"time"
 
-	"purlin/compiler/diag"
 	"purlin/compiler/manifest"
-	"purlin/compiler/project"
 	"purlin/runner/artifact"
 	"purlin/runner/event"
 )
@@ -27,6 +24,7 @@ type unfinished struct {
 		MacroArgs        json.RawMessage `json:"args"`
 		WarnErrorOptions json.RawMessage `json:"warn_error_options"`
 		Sample           json.RawMessage `json:"sample"`
+		Masked           []string        `json:"masked"`
 	}
 	Results []earlierResult
 	byID    map[string]earlierResult
@@ -68,43 +66,6 @@ func readResults(path string) (*unfinished, error) {
 		u.byID[result.ID] = result
 	}
 	return u, nil
-}
-
-// resume replaces the options by those of the run to retry, but for what belongs to this call.
-func (in *invocation) resume(ctx context.Context) error {
-	if err := in.readArguments(); err != nil {
-		return err
-	}
-	workspace, err := project.LoadRoot(ctx, in.projectOptions())
-	if err != nil {
-		return err
-	}
-	now := in.options
-	if in.retried, err = readUnfinished(within(workspace.Dir, cmp.Or(now.State, workspace.TargetDir))); err != nil {
-		return diag.Errorf(diag.Position{}, "there is no run to retry: %v", err).WithHint("run a command such as purlin build first, or name the folder that has its %s with --state", artifact.ResultsFile)
-	}
-	args := in.retried.Args
-	o := args.Options
-	if now.FullRefresh && !o.FullRefresh {
-		in.retried.forgetProgress()
-	}
-	o.InvocationID, o.CommandLine, o.LockTimeout, o.LeaseTerm = now.InvocationID, now.CommandLine, now.LockTimeout, now.LeaseTerm
-	o.ProjectDir, o.TargetPath, o.LogPath = now.ProjectDir, now.TargetPath, now.LogPath
-	o.Debug, o.Quiet, o.WarnError, o.WriteJSON = now.Debug, now.Quiet, now.WarnError, now.WriteJSON
-	o.ProfilesDir, o.Profile, o.Target = cmp.Or(now.ProfilesDir, o.ProfilesDir), cmp.Or(now.Profile, o.Profile), cmp.Or(now.Target, o.Target)
-	o.Threads, o.FullRefresh = cmp.Or(now.Threads, o.Threads), now.FullRefresh || o.FullRefresh
-	// Consent is for one call, and is never carried over.
-	o.AllowDataLoss = now.AllowDataLoss
-	o.Vars, o.MacroArgs = cmp.Or(now.Vars, string(args.Vars)), string(args.MacroArgs)
-	o.WarnErrorOptions = cmp.Or(now.WarnErrorOptions, string(args.WarnErrorOptions))
-	// The earlier arguments hold what that run took from the project's flags.
-	o.Sample, o.Given = string(args.Sample), slices.Concat(now.Given, []string{"fail_fast", "indirect_selection", "warn_error_options"})
-	if o.Which == "run-operation" && len(in.retried.ids()) == 0 {
-		// With no node selected, run does nothing and says so.
-		o.Which = "run"
-	}
-	in.options = o
-	return nil
 }
 
 func (u *unfinished) ids() []string {

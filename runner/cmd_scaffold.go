@@ -7,7 +7,6 @@ import (
 	"path/filepath"
 	"strings"
 
-	"purlin/compiler/dbt"
 	"purlin/compiler/diag"
 	"purlin/compiler/manifest"
 	"purlin/compiler/nodetype"
@@ -68,23 +67,8 @@ func (in *invocation) newNode(ctx context.Context) error {
 	if taken := inputs[o.Name]; taken != nil {
 		return diag.Errorf(taken.At, "the project already has a %s named %s", taken.Kind, o.Name).WithHint("choose another name")
 	}
-	switch from := inputs[o.From]; {
-	case !node.Type.HasFrom() && o.From == "":
-	case !node.Type.HasFrom():
-		return diag.Errorf(diag.Position{}, "the type %s reads nothing", node.Type.Name).WithHint("leave out --from")
-	case o.From == "":
-		return diag.Errorf(diag.Position{}, "the type %s needs something to read", node.Type.Name).WithHint("name a model, a seed or SOURCE.TABLE with --from")
-	case from == nil:
-		return diag.Errorf(diag.Position{}, "the project has no model, seed or source '%s'", o.From).Suggest(o.From, maps.Keys(inputs))
-	default:
-		job := in.jobs.Job(ctx, in.pool.Session(ctx, 1, from), from, dbt.RunOptions{ThreadID: "main"})
-		node.Columns, err = job.ColumnsOf(from)
-		if err = job.Finish(err); err != nil {
-			return locate(err, from)
-		}
-		if node.From = callFor(from); len(node.Columns) == 0 {
-			return diag.Errorf(from.At, "the columns of %s are not known, since it is not in the warehouse", o.From).WithHint("%s", from.HowToGet())
-		}
+	if err := in.readFrom(ctx, &node, inputs); err != nil {
+		return err
 	}
 	file, open, err := node.Write(workspace.Dir)
 	if err != nil {
@@ -94,6 +78,31 @@ func (in *invocation) newNode(ctx context.Context) error {
 		in.sayf("Wrote %s. Fill in %s, then run: purlin build --select %s", file, strings.Join(open, ", "), o.Name)
 	} else {
 		in.sayf("Wrote %s. Check its keys, then run: purlin build --select %s", file, o.Name)
+	}
+	return nil
+}
+
+// readFrom gives a new node what --from names, and its columns.
+func (in *invocation) readFrom(ctx context.Context, node *scaffold.Node, inputs map[string]*manifest.Node) (err error) {
+	name := in.options.From
+	from := inputs[name]
+	switch {
+	case !node.Type.HasFrom() && name == "":
+		return nil
+	case !node.Type.HasFrom():
+		return diag.Problemf("the type %s reads nothing", node.Type.Name).WithHint("leave out --from")
+	case name == "":
+		return diag.Problemf("the type %s needs something to read", node.Type.Name).WithHint("name a model, a seed or SOURCE.TABLE with --from")
+	case from == nil:
+		return diag.Problemf("the project has no model, seed or source '%s'", name).Suggest(name, maps.Keys(inputs))
+	}
+	job := in.jobOn(ctx, 1, from)
+	node.Columns, err = job.ColumnsOf(from)
+	if err = job.Finish(err); err != nil {
+		return locate(err, from)
+	}
+	if node.From = callFor(from); len(node.Columns) == 0 {
+		return diag.Errorf(from.At, "the columns of %s are not known, since it is not in the warehouse", name).WithHint("%s", from.HowToGet())
 	}
 	return nil
 }
