@@ -1,37 +1,44 @@
 package compiler
 
 import (
-	"crypto/sha256"
-	"encoding/hex"
-	"slices"
-
 	"purlin/compiler/config"
 	"purlin/compiler/dbt"
 	"purlin/compiler/diag"
 	"purlin/compiler/dialect"
 	"purlin/compiler/jinja"
 	"purlin/compiler/manifest"
-	"purlin/compiler/py"
 	"purlin/compiler/pythonmodel"
 )
 
 // start gives a new node what its code may look at, and renders that code to find what it reads and sets.
 func (l *loader) start(d *draft) {
 	l.prepare(d)
-	if d.broken || d.node.RawCode == "" && d.template == nil {
+	if d.broken || d.node.RawCode == "" {
 		return
 	}
-	if d.template == nil {
-		template, err := parseCode(d.node)
-		if d.template = template; err != nil {
-			l.fail(d, err)
-			return
-		}
+	var err error
+	if d.template, err = parseCode(d.node); err != nil {
+		l.fail(d, err)
+		return
 	}
-	captured, err := l.Env.Capture(l.ctx, d.node, d.template)
+	d.take(l.capture(d, d.template))
+}
+
+// capture renders a template of a node. After an error it returns what was read until then.
+func (l *loader) capture(d *draft, template *jinja.Template) *dbt.Captured {
+	captured, err := l.Env.Capture(l.ctx, d.node, template)
 	l.fail(d, err)
-	d.absorb(captured)
-	d.addCalls(captured)
+	return captured
+}
+
+// captureSource is capture for what is still to be parsed. It returns nil if that fails.
+func (l *loader) captureSource(d *draft, parse func(jinja.Source) (*jinja.Template, error), source jinja.Source) *dbt.Captured {
+	template, err := parse(source)
+	if err != nil {
+		l.fail(d, err)
+		return nil
+	}
+	return l.capture(d, template)
 }
 
 // prepare gives a node the config of its folder, and the relation that it would have if nothing renamed it.
@@ -51,61 +58,9 @@ func parseCode(node *manifest.Node) (*jinja.Template, error) {
 	return jinja.Parse(sourceAt(node.At, code))
 }
 
-// absorb adds what a render read to the node's dependencies. captured is nil after an error.
-func (d *draft) absorb(captured *dbt.Captured) {
-	if captured == nil {
-		return
-	}
-	node := d.node
-	node.Refs = append(node.Refs, captured.Refs...)
-	node.Sources = append(node.Sources, captured.Sources...)
-	node.Metrics = append(node.Metrics, captured.Metrics...)
-	node.Functions = append(node.Functions, captured.Functions...)
-	node.Macros = distinct(append(node.Macros, captured.Macros...))
-	for prefix, read := range map[string]*py.Dict{"var:": captured.Vars, "env_var:": captured.EnvVars} {
-		for name, value := range read.Pairs() {
-			if node.Inputs == nil {
-				node.Inputs = map[string]string{}
-			}
-			node.Inputs[prefix+py.Str(name)] = digest(value)
-		}
-	}
-}
-
-func (d *draft) addCalls(captured *dbt.Captured) {
-	if captured == nil {
-		return
-	}
-	for _, values := range captured.Configs {
-		d.calls = append(d.calls, config.Layer{Values: values, At: d.node.At})
-	}
-}
-
-func digest(value py.Value) string {
-	sum := sha256.Sum256(py.AppendJSON(nil, value))
-	return hex.EncodeToString(sum[:])
-}
-
-// distinct drops repeats, in place, and keeps the order.
-func distinct(texts []string) []string {
-	seen := map[string]bool{}
-	return slices.DeleteFunc(texts, func(text string) bool {
-		repeated := seen[text]
-		seen[text] = true
-		return repeated
-	})
-}
-
-// captureCall evaluates a bare call such as ref('orders'). It returns nil after an error.
+// captureCall evaluates a bare call such as ref('orders').
 func (l *loader) captureCall(d *draft, call jinja.Source) *dbt.Captured {
-	template, err := jinja.ParseExpression(call)
-	if err != nil {
-		l.fail(d, err)
-		return nil
-	}
-	captured, err := l.Env.Capture(l.ctx, d.node, template)
-	l.fail(d, err)
-	return captured
+	return l.captureSource(d, jinja.ParseExpression, call)
 }
 
 // captureRelation is captureCall for a call that must name one relation.

@@ -8,6 +8,7 @@ import (
 	"purlin/compiler/diag"
 	"purlin/compiler/jinja"
 	"purlin/compiler/manifest"
+	"purlin/compiler/parallel"
 	"purlin/compiler/project"
 	"purlin/compiler/py"
 )
@@ -24,7 +25,7 @@ func (l *loader) readDocs() {
 	overview := builtInOverview()
 	l.Manifest.Docs[overview.ID] = overview
 	files := l.files(func(pkg *project.Package) []string { return slices.Concat(pkg.DocsPaths, nodeFolders(pkg)) }, ".md")
-	for _, doc := range gather(l.ctx, files, l.readDocsFile) {
+	for _, doc := range parallel.Gather(l.ctx, files, l.readDocsFile) {
 		if first := l.Manifest.Docs[doc.ID]; first != nil {
 			l.errs.Add(duplicate("docs block", doc.Name, first.At, doc.At))
 			continue
@@ -45,20 +46,6 @@ func (l *loader) readDocsFile(file packageFile) []*manifest.Doc {
 		}
 	}
 	return docs
-}
-
-// blocks reads a file's top-level blocks of one kind.
-func (l *loader) blocks(file packageFile, tag string) []*jinja.Block {
-	text, err := file.Read()
-	if err != nil {
-		l.errs.Add(err)
-		return nil
-	}
-	blocks, err := jinja.Blocks(trimmed(file.File, text), tag)
-	if err != nil {
-		l.failFile(file.File, err)
-	}
-	return blocks
 }
 
 // globals are names for a template.

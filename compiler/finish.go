@@ -89,7 +89,7 @@ func (l *loader) configure(d *draft) {
 		slices.Sort(node.Tags)
 	}
 	if node.Kind == manifest.Exposure {
-		node.Config = config.With(config.With(node.Config, "tags", py.ListOf(node.Tags)), "meta", node.Meta)
+		node.Config = node.Config.With("tags", py.ListOf(node.Tags)).With("meta", node.Meta)
 	}
 }
 

@@ -3,6 +3,7 @@ package compiler
 import (
 	"purlin/compiler/config"
 	"purlin/compiler/manifest"
+	"purlin/compiler/parallel"
 	"purlin/compiler/properties"
 )
 
@@ -17,7 +18,7 @@ func (l *loader) genericTests(drafts []*draft) []*draft {
 			subjects = append(subjects, d)
 		}
 	}
-	return gather(l.ctx, subjects, func(subject *draft) []*draft {
+	return parallel.Gather(l.ctx, subjects, func(subject *draft) []*draft {
 		tests := make([]*draft, len(subject.entry.Tests))
 		for i, test := range subject.entry.Tests {
 			tests[i] = l.genericTest(subject, test)
@@ -41,7 +42,7 @@ func (l *loader) genericTest(subject *draft, test properties.Test) *draft {
 	}
 	l.finish(d)
 	if subject.declaration != nil && !subject.declaration.TestsEnabled() {
-		node.Config = config.With(node.Config, "enabled", false)
+		node.Config = node.Config.With("enabled", false)
 	}
 	if d.enabled() {
 		node.Description, node.DocBlocks = l.describe(node.Package, sourceAt(node.At, node.Description))
@@ -60,13 +61,8 @@ func readsOnlyItsSubject(macro *manifest.Macro) bool {
 func (l *loader) captureTest(d *draft) {
 	captured, err := l.Env.CaptureTest(l.ctx, d.node)
 	l.fail(d, err)
-	if captured == nil {
-		return
-	}
 	d.node.Refs, d.node.Sources = nil, nil
-	d.absorb(captured)
+	d.take(captured)
 	// The property file's settings come again after the macro's config(), to win over it.
-	written := d.calls[0]
-	d.addCalls(captured)
-	d.calls = append(d.calls, written)
+	d.calls = append(d.calls, d.calls[0])
 }

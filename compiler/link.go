@@ -2,20 +2,12 @@ package compiler
 
 import (
 	"errors"
-	"slices"
-	"strings"
 
-	"purlin/compiler/config"
 	"purlin/compiler/diag"
 	"purlin/compiler/manifest"
-	"purlin/compiler/project"
+	"purlin/compiler/parallel"
 	"purlin/dag"
 )
-
-// mostSuggestions keeps a project with thousands of wrong names from taking quadratic time.
-const mostSuggestions = 100
-
-func (l *loader) maySuggest() bool { return l.suggestions.Add(1) <= mostSuggestions }
 
 // register puts finished nodes into the manifest and makes their names known.
 func (l *loader) register(drafts []*draft) {
@@ -46,7 +38,7 @@ func (l *loader) register(drafts []*draft) {
 
 // link resolves what each node reads into its parents.
 func (l *loader) link(drafts []*draft) {
-	stranded := gather(l.ctx, drafts, func(d *draft) []*manifest.Node {
+	stranded := parallel.Gather(l.ctx, drafts, func(d *draft) []*manifest.Node {
 		if l.Manifest.Nodes[d.node.ID] != d.node {
 			return nil
 		}
@@ -70,7 +62,7 @@ func (l *loader) buildGraph() {
 	var err error
 	l.Graph, err = dag.New(parents)
 	if cycle, ok := errors.AsType[*dag.CycleError](err); ok {
-		err = l.explainCycle(cycle.Path)
+		err = l.explainCycle(cycle)
 	}
 	l.errs.Add(err)
 }
@@ -123,7 +115,7 @@ func (l *loader) resolve(from *manifest.Node, r reference) *manifest.Node {
 }
 
 func (l *loader) strand(test *manifest.Node) {
-	test.Config = config.With(test.Config, "enabled", false)
+	test.Config = test.Config.With("enabled", false)
 	delete(l.Manifest.Nodes, test.ID)
 	l.Manifest.Stranded[test.ID] = test
 }
@@ -143,19 +135,15 @@ func (l *loader) checkAccess(node, parent *manifest.Node, r reference) {
 	}
 }
 
-func (p *Project) pkg(name string) *project.Package {
-	return p.Workspace.Packages[slices.IndexFunc(p.Workspace.Packages, func(pkg *project.Package) bool { return pkg.Name == name })]
-}
-
 // explainCycle places a cycle at the call by which its first node reads the second.
-func (l *loader) explainCycle(path []string) error {
-	node := l.Manifest.Nodes[path[0]]
+func (l *loader) explainCycle(cycle *dag.CycleError) error {
+	node := l.Manifest.Nodes[cycle.Path[0]]
 	at := node.At
 	for _, r := range references(node) {
-		if l.names.find(node, r).node == l.Manifest.Nodes[path[1]] {
+		if l.names.find(node, r).node == l.Manifest.Nodes[cycle.Path[1]] {
 			at = r.placeIn(node)
 		}
 	}
-	return diag.Errorf(at, "found a cycle: %s", strings.Join(path, " -> ")).
+	return diag.Errorf(at, "%v", cycle).
 		WithHint("remove one of these dependencies; a model reads its own table through {{ this }}")
 }

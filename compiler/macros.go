@@ -10,6 +10,7 @@ import (
 	"purlin/compiler/jinja"
 	"purlin/compiler/manifest"
 	"purlin/compiler/nodetype"
+	"purlin/compiler/parallel"
 	"purlin/compiler/project"
 	"purlin/compiler/properties"
 	"purlin/macros"
@@ -29,7 +30,7 @@ func (l *loader) readMacros(withNodeTypes bool) {
 	if withNodeTypes {
 		builtIn = append(builtIn, l.nodeTypeMacros()...)
 	}
-	for _, d := range append(builtIn, gather(l.ctx, files, l.readMacroFile)...) {
+	for _, d := range append(builtIn, parallel.Gather(l.ctx, files, l.readMacroFile)...) {
 		if first := l.Manifest.Macros[d.listed.ID]; first != nil {
 			l.errs.Add(duplicate("macro", first.Name, first.At, d.listed.At))
 			continue
@@ -48,14 +49,6 @@ func (l *loader) addUtilities() {
 			l.Env.DefineUtility(d.listed, d.code)
 		}
 	}
-}
-
-func subfolders(folders []string, name string) []string {
-	joined := make([]string, len(folders))
-	for i, folder := range folders {
-		joined[i] = path.Join(folder, name)
-	}
-	return joined
 }
 
 // builtInMacros finds dbt's macros and the adapter's. Each is parsed only when it is needed.
@@ -149,8 +142,4 @@ func (l *loader) documentMacro(e *properties.Entry) {
 			macro.Arguments = append(macro.Arguments, manifest.MacroArgument{Name: argument.Name, Type: argument.DataType, Description: description})
 		}
 	}
-}
-
-func duplicate(what, name string, first, second diag.Position) *diag.Diagnostic {
-	return diag.Errorf(second, "%s '%s' is already defined at %s", what, name, first).WithHint("rename or remove one of the two")
 }

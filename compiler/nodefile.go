@@ -3,30 +3,16 @@ package compiler
 import (
 	"path"
 	"slices"
-	"strings"
 
-	"purlin/compiler/config"
 	"purlin/compiler/dbt"
 	"purlin/compiler/diag"
 	"purlin/compiler/jinja"
 	"purlin/compiler/manifest"
 	"purlin/compiler/nodetype"
-	"purlin/compiler/project"
+	"purlin/compiler/parallel"
 	"purlin/compiler/properties"
 	"purlin/compiler/yamldoc"
 )
-
-// nodeFolders leaves out nodes/ where a project already uses it for one of dbt's resources.
-func nodeFolders(pkg *project.Package) []string {
-	taken := slices.ContainsFunc(resourceFolders(pkg), func(folder string) bool {
-		top, _, _ := strings.Cut(path.Clean(folder), "/")
-		return top == nodetype.NodesFolder || top == "."
-	})
-	if taken {
-		return nil
-	}
-	return []string{nodetype.NodesFolder}
-}
 
 // readNodeFiles drafts a model for each node file.
 func (l *loader) readNodeFiles(files []packageFile) []*draft {
@@ -35,7 +21,7 @@ func (l *loader) readNodeFiles(files []packageFile) []*draft {
 	}
 	types, err := nodetype.NewRegistry(l.Workspace)
 	l.errs.Add(err)
-	return gather(l.ctx, files, func(file packageFile) []*draft {
+	return parallel.Gather(l.ctx, files, func(file packageFile) []*draft {
 		d := newDraft(manifest.Model, stem(file.Path), file)
 		l.prepare(d)
 		l.fail(d, l.readNodeFile(d, file, types))
@@ -44,13 +30,11 @@ func (l *loader) readNodeFiles(files []packageFile) []*draft {
 }
 
 func (l *loader) readNodeFile(d *draft, file packageFile, types *nodetype.Registry) error {
-	text, err := file.Read()
+	text, err := d.readCode(file.File)
 	if err != nil {
 		return err
 	}
-	d.setCode(trimmed(file.File, text))
-	d.node.Checksum = checksum(text)
-	doc, err := yamldoc.Parse(file.Shown, []byte(text))
+	doc, err := yamldoc.Parse(file.Shown, text)
 	if err != nil {
 		return err
 	}
@@ -91,25 +75,17 @@ func (l *loader) captureDeclaration(d *draft) {
 	if file.Type.Package != "" {
 		host := l.loadingHost(d.node)
 		l.fail(d, file.Capture(host))
-		d.absorb(host.Context.Captured())
-		d.addCalls(host.Context.Captured())
+		d.take(host.Context.Captured())
 	}
 }
 
-// captureText returns nil for text that has no Jinja, or a mistake in it.
+// captureText returns nil for text that has no Jinja, or that does not parse.
 func (l *loader) captureText(d *draft, source jinja.Source) *dbt.Captured {
 	if !jinja.HasTags(source.Text) {
 		return nil
 	}
-	template, err := jinja.Parse(source)
-	if err != nil {
-		l.fail(d, err)
-		return nil
-	}
-	captured, err := l.Env.Capture(l.ctx, d.node, template)
-	l.fail(d, err)
-	d.absorb(captured)
-	d.addCalls(captured)
+	captured := l.captureSource(d, jinja.Parse, source)
+	d.take(captured)
 	return captured
 }
 
@@ -138,7 +114,7 @@ func configureDeclared(node *manifest.Node) {
 	case node.Declared.KeepsRows():
 		materialized = "incremental"
 	}
-	node.Config = config.With(node.Config, "materialized", materialized)
+	node.Config = node.Config.With("materialized", materialized)
 	node.Config.Set("incremental_strategy", nil)
 }
 
@@ -166,7 +142,7 @@ func (l *loader) linkDeclarations(drafts []*draft) {
 			declared = append(declared, d)
 		}
 	}
-	each(l.ctx, declared, func(d *draft) { l.fail(d, d.declaration.Validate(l.loadingHost(d.node))) })
+	parallel.Each(l.ctx, declared, func(d *draft) { l.fail(d, d.declaration.Validate(l.loadingHost(d.node))) })
 	visited := make(map[*manifest.Node]bool, len(declared))
 	for _, d := range declared {
 		l.inheritDescriptions(d.node, visited)

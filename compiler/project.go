@@ -2,6 +2,7 @@
 package compiler
 
 import (
+	"slices"
 	"sync"
 
 	"purlin/compiler/config"
@@ -12,6 +13,7 @@ import (
 	"purlin/compiler/manifest"
 	"purlin/compiler/nodetype"
 	"purlin/compiler/project"
+	"purlin/compiler/selection"
 	"purlin/dag"
 )
 
@@ -54,4 +56,33 @@ func (p *Project) quoting() dialect.Parts {
 func (p *Project) Home() dialect.Relation {
 	target := p.Workspace.Target
 	return dialect.Relation{Database: target.Database, Schema: target.Schema, Quoted: p.Metadata().Quoting}
+}
+
+func newProject(ws *project.Workspace, inv *dbt.Invocation) *Project {
+	p := &Project{
+		Workspace: ws,
+		Dialect:   dialect.For(ws.Target.Type),
+		Manifest: &manifest.Manifest{
+			Project:   ws.Root.Name,
+			Nodes:     map[string]*manifest.Node{},
+			Disabled:  map[string][]*manifest.Node{},
+			Stranded:  map[string]*manifest.Node{},
+			Macros:    map[string]*manifest.Macro{},
+			Docs:      map[string]*manifest.Doc{},
+			Groups:    map[string]*manifest.Group{},
+			Selectors: selection.Expanded(ws.Selectors),
+		},
+		invocation:   inv,
+		configs:      config.New(ws),
+		names:        newNames(ws),
+		declarations: map[string]*nodetype.File{},
+		templates:    map[string]*jinja.Template{},
+	}
+	p.Env = dbt.NewEnv(ws, p.Dialect, inv, p.Manifest)
+	p.Env.Resolver = p.names
+	return p
+}
+
+func (p *Project) pkg(name string) *project.Package {
+	return p.Workspace.Packages[slices.IndexFunc(p.Workspace.Packages, func(pkg *project.Package) bool { return pkg.Name == name })]
 }

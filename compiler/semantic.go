@@ -18,14 +18,14 @@ func (l *loader) nameExports(d *draft) {
 		if !settings.Bool("export_as") {
 			l.fail(d, diag.Errorf(d.node.At, "export '%s' needs export_as", export.Text("name")).WithHint("set it to table or view under the export's config"))
 		}
-		stand := *d.node
-		stand.Name = export.Text("name")
-		l.generateNames(d, &stand, py.DictOf("database", settings.Value("database"), "alias", settings.Value("alias")))
+		exported := *d.node
+		exported.Name = export.Text("name")
+		l.generateNames(d, &exported, py.DictOf("database", settings.Value("database"), "alias", settings.Value("alias")))
 		export.Set("config", py.DictOf(
 			"export_as", settings.Value("export_as"),
-			"schema_name", cmp.Or(settings.Text("schema_name"), settings.Text("schema"), stand.Relation.Schema),
-			"alias", cmp.Or(settings.Text("alias"), stand.Relation.Identifier),
-			"database", stand.Relation.Database))
+			"schema_name", cmp.Or(settings.Text("schema_name"), settings.Text("schema"), exported.Relation.Schema),
+			"alias", cmp.Or(settings.Text("alias"), exported.Relation.Identifier),
+			"database", exported.Relation.Database))
 	}
 }
 

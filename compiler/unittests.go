@@ -6,38 +6,41 @@ import (
 	"slices"
 	"strings"
 
-	"purlin/compiler/config"
 	"purlin/compiler/diag"
 	"purlin/compiler/manifest"
+	"purlin/compiler/parallel"
 	"purlin/compiler/project"
 	"purlin/compiler/properties"
 	"purlin/compiler/py"
 )
 
+// inPackage is the name of a file or a model in a package.
+type inPackage struct{ pkg, name string }
+
 // unitLoader makes unit tests, which needs every model to be known.
 type unitLoader struct {
 	*loader
-	// fixtures holds the fixture files by package and name.
-	fixtures map[[2]string]project.File
-	// versions holds the enabled versions of each model, by package and name.
-	versions map[[2]string][]*manifest.Node
+	// fixtures holds the fixture files.
+	fixtures map[inPackage]project.File
+	// versions holds the enabled versions of each model.
+	versions map[inPackage][]*manifest.Node
 }
 
 func (l *loader) addUnitTests(entries []*properties.Entry) {
 	if len(entries) == 0 {
 		return
 	}
-	u := unitLoader{l, map[[2]string]project.File{}, map[[2]string][]*manifest.Node{}}
+	u := unitLoader{l, map[inPackage]project.File{}, map[inPackage][]*manifest.Node{}}
 	for _, file := range l.files(func(p *project.Package) []string { return subfolders(p.TestPaths, "fixtures") }, ".csv", ".sql") {
-		u.fixtures[[2]string{file.pkg.Name, path.Base(file.Path)}] = file.File
+		u.fixtures[inPackage{file.pkg.Name, path.Base(file.Path)}] = file.File
 	}
 	for _, id := range slices.Sorted(maps.Keys(l.Manifest.Nodes)) {
 		if node := l.Manifest.Nodes[id]; node.Version != nil {
-			key := [2]string{node.Package, node.Name}
+			key := inPackage{node.Package, node.Name}
 			u.versions[key] = append(u.versions[key], node)
 		}
 	}
-	l.register(gather(l.ctx, entries, u.unitTests))
+	l.register(parallel.Gather(l.ctx, entries, u.unitTests))
 }
 
 // unitTests returns an entry's test, once for each version of the model that it covers.
@@ -45,12 +48,12 @@ func (u unitLoader) unitTests(e *properties.Entry) []*draft {
 	d := &draft{node: e.Node, entry: e}
 	d.node.LoadedAt = u.invocation.StartedAt
 	u.configure(d)
-	name, version, _ := strings.Cut(e.Unit.Model, " ")
-	r := reference{nameKey{e.Package, modelName(name, version)}, e.At}
+	model, version, _ := strings.Cut(e.Unit.Model, " ")
+	r := reference{nameKey{e.Package, name{manifest.Model, model, version}}, e.At}
 	result := u.names.find(d.node, r)
 	if result.disabled != nil || result.node != nil && !u.testsEnabled(result.node.ID) {
-		d.node.Config = config.With(d.node.Config, "enabled", false)
-	} else if name == "" || d.enabled() && u.resolve(d.node, r) == nil {
+		d.node.Config = d.node.Config.With("enabled", false)
+	} else if model == "" || d.enabled() && u.resolve(d.node, r) == nil {
 		return nil
 	}
 	for i := range e.Unit.Given {
@@ -63,13 +66,11 @@ func (u unitLoader) unitTests(e *properties.Entry) []*draft {
 		return []*draft{d}
 	}
 	var drafts []*draft
-	for _, model := range u.testedModels(d, result.node) {
-		drafts = append(drafts, u.forModel(*d, model))
+	for _, tested := range u.testedModels(d, result.node) {
+		drafts = append(drafts, u.forModel(*d, tested))
 	}
 	return drafts
 }
-
-func modelName(text, version string) name { return name{manifest.Model, text, version} }
 
 func (u unitLoader) fillInput(d *draft, input *properties.Fixture) {
 	u.fillFromFile(d, input)
@@ -100,7 +101,7 @@ func (u unitLoader) fillFromFile(d *draft, fixture *properties.Fixture) {
 		return
 	}
 	name := fixture.File + "." + fixture.Format
-	if file, ok := u.fixtures[[2]string{d.node.Package, name}]; ok {
+	if file, ok := u.fixtures[inPackage{d.node.Package, name}]; ok {
 		u.fill(d, fixture, file)
 		return
 	}
@@ -120,7 +121,7 @@ func (u unitLoader) testedModels(d *draft, model *manifest.Node) []*manifest.Nod
 	if model.Kind == manifest.Model && model.Version == nil && len(include)+len(exclude) == 0 {
 		models = append(models, model)
 	}
-	for _, version := range u.versions[[2]string{model.Package, model.Name}] {
+	for _, version := range u.versions[inPackage{model.Package, model.Name}] {
 		label := py.Str(version.Version)
 		if !slices.Contains(exclude, label) && (len(include) == 0 || slices.Contains(include, label)) {
 			models = append(models, version)

@@ -15,7 +15,7 @@ type CycleError struct {
 }
 
 func (e *CycleError) Error() string {
-	return "found a cycle: " + strings.Join(e.Path, " -> ")
+	return "these dependencies form a cycle: " + strings.Join(e.Path, " -> ")
 }
 
 // cycleIn returns a shortest cycle through the first id of a strongly connected component.

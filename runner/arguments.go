@@ -51,7 +51,7 @@ func (in *invocation) readArguments() error {
 // yamlFlag reads a flag whose value is a YAML mapping.
 func yamlFlag(name, text string) (*py.Dict, error) {
 	flag := "--" + strings.ReplaceAll(name, "_", "-")
-	document, err := yamldoc.Parse(flag, []byte(text))
+	document, err := yamldoc.Parse(flag, text)
 	if err != nil {
 		return nil, err
 	}

@@ -1,6 +1,8 @@
 package runner
 
 import (
+	"context"
+
 	"purlin/compiler/diag"
 	"purlin/compiler/manifest"
 	"purlin/compiler/nodetype"
@@ -39,12 +41,12 @@ func (in *invocation) printNodeTypes() error {
 	return nil
 }
 
-func (in *invocation) list() error {
+func (in *invocation) list(ctx context.Context) error {
 	nodes, err := in.selected(selection.ListedKinds()...)
 	if err != nil {
 		return err
 	}
-	lines, err := selection.Listing(nodes, in.options.Output, in.options.OutputKeys)
+	lines, err := selection.Listing(ctx, nodes, in.options.Output, in.options.OutputKeys)
 	if err != nil {
 		return err
 	}

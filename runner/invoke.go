@@ -91,7 +91,7 @@ func (in *invocation) invoke(ctx context.Context) error {
 	case "parse":
 		return in.writeManifest()
 	case "list":
-		return in.list()
+		return in.list(ctx)
 	case "graph":
 		return in.printGraph()
 	case "names":

@@ -74,7 +74,7 @@ func nodeSchema(t *testing.T) func(text []byte) error {
 	}
 	schema := compiler.MustCompile("node.json")
 	return func(text []byte) error {
-		doc, err := yamldoc.Parse("node.yml", text)
+		doc, err := yamldoc.Parse("node.yml", string(text))
 		if err != nil {
 			return err
 		}

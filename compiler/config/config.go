@@ -145,7 +145,7 @@ func (b *base) merge(into *py.Dict, layers []Layer) diag.List {
 			if _, undefined := value.(py.Undefined); undefined {
 				value = nil
 			}
-			name := canonical(py.Str(key))
+			name := manifest.ConfigKey(py.Str(key))
 			s, known := b.settings[name]
 			if !known {
 				into.Set(name, value)
@@ -164,7 +164,7 @@ func (b *base) misspeltIn(layers []Layer) diag.List {
 	var found diag.List
 	for _, layer := range layers {
 		for key := range layer.Values.Pairs() {
-			name := canonical(py.Str(key))
+			name := manifest.ConfigKey(py.Str(key))
 			if _, known := b.settings[name]; known {
 				continue
 			}
@@ -182,11 +182,4 @@ func misfit(at diag.Position, s setting, value py.Value) *diag.Diagnostic {
 		problem.Hint += ", without quotes; in YAML, end a Jinja expression with | as_bool"
 	}
 	return problem
-}
-
-// With returns a copy of a config with one value replaced.
-func With(c manifest.Config, name string, value py.Value) manifest.Config {
-	changed := c.Copy()
-	changed.Set(name, value)
-	return manifest.Config{Dict: changed}
 }

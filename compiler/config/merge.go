@@ -4,6 +4,7 @@ import (
 	"slices"
 	"strings"
 
+	"purlin/compiler/manifest"
 	"purlin/compiler/py"
 )
 
@@ -40,23 +41,12 @@ func grant(general, specific py.Value) py.Value {
 	return merged
 }
 
-// canonical returns dbt's spelling of a setting's name.
-func canonical(name string) string {
-	switch name {
-	case "pre_hook":
-		return "pre-hook"
-	case "post_hook":
-		return "post-hook"
-	}
-	return name
-}
-
 // foldCalls gives the arguments of several config() calls as those of one, the way unrendered_config has them.
 func foldCalls(calls []Layer) *py.Dict {
 	folded := py.NewDict()
 	for i, call := range calls {
 		for key, value := range call.Values.Pairs() {
-			name := canonical(py.Str(key))
+			name := manifest.ConfigKey(py.Str(key))
 			if i > 0 {
 				switch name {
 				case "pre-hook", "post-hook", "tags", "packages":

@@ -77,7 +77,7 @@ func checkMicrobatch(node *manifest.Node) (problem, remedy string) {
 	case !isSwitch:
 		return "has an invalid concurrent_batches", "set concurrent_batches to true or false"
 	}
-	node.Config = With(c, "begin", py.NewDateTime(begin, zoned))
+	node.Config = c.With("begin", py.NewDateTime(begin, zoned))
 	return "", ""
 }
 

@@ -2,14 +2,15 @@ package dbt
 
 import (
 	"cmp"
-	"runtime"
+	"context"
+	"maps"
 	"slices"
 	"strings"
 	"sync"
 
-	"purlin/compiler/defect"
 	"purlin/compiler/jinja"
 	"purlin/compiler/manifest"
+	"purlin/compiler/parallel"
 	"purlin/compiler/project"
 )
 
@@ -138,27 +139,20 @@ func (e *Env) FindMacro(fromPackage, name string) *manifest.Macro {
 
 // LinkMacros fills in which macros each one calls. That parses them, so dbt's own
 // are left out unless the project has a macro that they could reach.
-func (e *Env) LinkMacros() {
+func (e *Env) LinkMacros(ctx context.Context) {
 	index := &e.macros
 	var pending []*macro
-	for pkg, macros := range index.packages {
-		if pkg != builtinPackage || index.overridesBuiltins() {
-			for _, m := range macros {
-				if pkg == builtinPackage || !m.builtin {
-					pending = append(pending, m)
-				}
+	if index.overridesBuiltins() {
+		pending = slices.Collect(maps.Values(index.builtin))
+	}
+	for _, macros := range index.packages {
+		for _, m := range macros {
+			if !m.builtin {
+				pending = append(pending, m)
 			}
 		}
 	}
-	var workers defect.Group
-	for share := range slices.Chunk(pending, len(pending)/runtime.GOMAXPROCS(0)+1) {
-		workers.Go(func() {
-			for _, m := range share {
-				index.link(m)
-			}
-		})
-	}
-	workers.Join()
+	parallel.Each(ctx, pending, index.link)
 }
 
 func (x *macroIndex) overridesBuiltins() bool {

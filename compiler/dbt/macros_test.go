@@ -80,7 +80,7 @@ func TestLinkMacros(t *testing.T) {
 		shop: "{% macro outer() %}{{ inner() }}{{ kit.word() }}{{ adapter.dispatch('a', 'kit')() }}{{ ref('x') }}{% endmacro %}" + saying("", "inner"),
 		kit:  saying("", "word", "default__a"),
 	})
-	w.env.LinkMacros()
+	w.env.LinkMacros(t.Context())
 	equal(t, w.env.FindMacro("shop", "outer").Macros, []string{"shop.inner", "kit.word", "kit.default__a"})
 }
 

@@ -132,28 +132,37 @@ func (th *Thread) unknownName(name, hint string) *diag.Diagnostic {
 	return errorf("'%s' is undefined", name).WithHint("%s", hint).Suggest(name, slices.Values(names))
 }
 
-type filterExpr struct {
+// application is what filters and tests share: a name that is applied to a value, with arguments.
+type application struct {
 	offset
 	input expr
 	name  string
+	arguments
+}
+
+func (a *application) operands(f *frame) (in invocation, input py.Value, err error) {
+	in = invocation{th: f.th, name: a.name}
+	if input, err = f.eval(a.input); err == nil {
+		in.args, err = a.evaluate(f)
+	}
+	return in, input, err
+}
+
+type filterExpr struct {
+	application
 	// apply is nil if there is no such filter.
 	apply filter
-	arguments
 }
 
 func (e *filterExpr) eval(f *frame) (py.Value, error) {
 	if e.apply == nil {
 		return nil, f.th.builtins.unknownFilter(e.name)
 	}
-	input, err := f.eval(e.input)
+	in, input, err := e.operands(f)
 	if err != nil {
 		return nil, err
 	}
-	args, err := e.evaluate(f)
-	if err != nil {
-		return nil, err
-	}
-	result, err := sizeChecked(e.apply(invocation{f.th, e.name, args}, input))
+	result, err := sizeChecked(e.apply(in, input))
 	if f.native != nil {
 		result = f.native.filtered(e.name, result)
 	}
@@ -161,25 +170,18 @@ func (e *filterExpr) eval(f *frame) (py.Value, error) {
 }
 
 type testExpr struct {
-	offset
-	input expr
-	name  string
+	application
 	// holds is nil if there is no such test.
 	holds test
-	arguments
 }
 
 func (e *testExpr) eval(f *frame) (py.Value, error) {
 	if e.holds == nil {
 		return nil, f.th.builtins.unknownTest(e.name)
 	}
-	input, err := f.eval(e.input)
+	in, input, err := e.operands(f)
 	if err != nil {
 		return nil, err
 	}
-	args, err := e.evaluate(f)
-	if err != nil {
-		return nil, err
-	}
-	return e.holds(invocation{f.th, e.name, args}, input)
+	return e.holds(in, input)
 }

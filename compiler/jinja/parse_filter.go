@@ -33,7 +33,7 @@ func (p *parser) filterChain(input expr) expr {
 
 // filter reads one filter. An unknown one is an error only if it is reached: dbt compiles no macro that is not called.
 func (p *parser) filter(input expr) expr {
-	e := &filterExpr{offset: offset(p.token().Pos), input: input, name: p.dottedName("the name of a filter")}
+	e := &filterExpr{application: p.application(input, "the name of a filter")}
 	e.apply = builtins().filters[e.name]
 	if p.at(tokens.LeftParenthesis) {
 		p.arguments(&e.arguments)
@@ -49,7 +49,7 @@ func (p *parser) filter(input expr) expr {
 
 func (p *parser) test(input expr) expr {
 	negated := p.acceptWord("not")
-	e := &testExpr{offset: offset(p.token().Pos), input: input, name: p.dottedName("the name of a test")}
+	e := &testExpr{application: p.application(input, "the name of a test")}
 	e.holds = builtins().tests[e.name]
 	switch {
 	case p.at(tokens.LeftParenthesis):
@@ -80,6 +80,10 @@ func (p *parser) atTestArgument() bool {
 		return true
 	}
 	return false
+}
+
+func (p *parser) application(input expr, wanted string) application {
+	return application{offset: offset(p.token().Pos), input: input, name: p.dottedName(wanted)}
 }
 
 func (p *parser) dottedName(wanted string) string {

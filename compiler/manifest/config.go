@@ -44,3 +44,10 @@ func ConfigKey(name string) string {
 	}
 	return name
 }
+
+// With returns a copy of the config with one value replaced.
+func (c Config) With(name string, value py.Value) Config {
+	changed := c.Copy()
+	changed.Set(name, value)
+	return Config{changed}
+}

@@ -21,7 +21,7 @@ func (v variables) Lookup(name string) (py.Value, bool) {
 
 func parse(t *testing.T, text string) *yamldoc.Node {
 	t.Helper()
-	n, err := yamldoc.Parse("test.yml", []byte(text))
+	n, err := yamldoc.Parse("test.yml", text)
 	if err != nil {
 		t.Fatal(err)
 	}

@@ -122,7 +122,7 @@ func (r *Registry) read(e *entry, errs *diag.Collector) *Type {
 	}
 	text, err := e.definition.read()
 	errs.Add(err)
-	doc, err := yamldoc.Parse(e.definition.shown, []byte(text))
+	doc, err := yamldoc.Parse(e.definition.shown, text)
 	errs.Add(err)
 	base, err := r.base(e, doc.Get("extends"))
 	if err != nil {

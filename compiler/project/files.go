@@ -1,7 +1,6 @@
 package project
 
 import (
-	"bytes"
 	"errors"
 	"io/fs"
 	"os"
@@ -32,17 +31,17 @@ func (f File) Read() (string, error) {
 	if err != nil {
 		return "", unreadable(f.Shown, err)
 	}
-	return yamldoc.DecodeText(f.Shown, data)
+	return decodeText(f.Shown, data)
 }
 
 // YAML parses the file.
 func (f File) YAML() (*yamldoc.Node, error) {
-	data, err := os.ReadFile(f.Abs)
+	text, err := f.Read()
 	if err != nil {
-		return nil, unreadable(f.Shown, err)
+		return nil, err
 	}
 	// As in dbt, a block of text at the very end keeps no line break.
-	return yamldoc.Parse(f.Shown, bytes.TrimRight(data, " \t\r\n"))
+	return yamldoc.Parse(f.Shown, strings.TrimRight(text, " \t\r\n"))
 }
 
 // OptionalYAML parses a file that need not exist, and gives nil if it does not.

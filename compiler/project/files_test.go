@@ -67,3 +67,13 @@ func TestClean(t *testing.T) {
 		})
 	}
 }
+
+func TestYAMLInUTF16(t *testing.T) {
+	for name, data := range map[string]string{"little.yml": "\xff\xfea\x00:\x00 \x00\xe9\x00\n\x00", "big.yml": "\xfe\xff\x00a\x00:\x00 \x00\xe9\x00\n"} {
+		p := &project.Package{Dir: t.TempDir()}
+		projecttest.Must(t, os.WriteFile(p.File(name).Abs, []byte(data), 0o666))
+		if doc, err := p.File(name).YAML(); err != nil || doc.Get("a").Text() != "é" {
+			t.Errorf("%s: got %q, %v", name, doc.Get("a").Text(), err)
+		}
+	}
+}

@@ -118,7 +118,7 @@ func (l *loader) readSettings() {
 	selectors, err := l.ws.Root.File("selectors.yml").OptionalYAML()
 	l.errs.Add(err)
 	if selectors = l.fields(selectors, "selectors.yml").Node; selectors != nil && l.withConfigs {
-		l.ws.Selectors = l.render(selectors, nil).Dict()
+		l.ws.Selectors = l.render(selectors, nil)
 	}
 }
 

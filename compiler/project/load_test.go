@@ -64,7 +64,7 @@ state: {}
 	expect(t, [][]string{p.ModelPaths, p.SeedPaths, p.CleanTargets, p.Dispatch["kit"]}, [][]string{{"sql", "extra"}, {"seeds"}, {"target"}, {"shop", "kit"}})
 	expect(t, py.Repr(p.Configs["models"].Value()), "{'+schema': 'main_x', '+enabled': False, '+post-hook': [{'sql': '{{ this }}'}]}")
 	expect(t, p.UnrenderedConfigs["models"].Get("+schema").Text(), "{{ target.schema }}_x")
-	expect(t, py.Repr(py.Tuple{p.Configs["data_tests"].Value(), p.Quoting, p.Vars, ws.Selectors, ws.Settings.Value()}),
+	expect(t, py.Repr(py.Tuple{p.Configs["data_tests"].Value(), p.Quoting, p.Vars, ws.Selectors.Value(), ws.Settings.Value()}),
 		`({'+severity': 'warn'}, {'identifier': False}, {'later': "{{ ref('x') }}"}, {'selectors': [{'name': 'duckdb'}]}, {'state': {}})`)
 	expect(t, []any{p.OnRunEnd[0].Line, p.QueryComment.Template.Text, *p.QueryComment.Append}, []any{7, "{{ node }}", true})
 	expect(t, ws.Warnings[0].Event, "ConfigSourcePathDeprecation")

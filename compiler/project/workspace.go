@@ -2,11 +2,12 @@
 package project
 
 import (
+	"sync"
+
 	"purlin/compiler/diag"
 	"purlin/compiler/jinja"
 	"purlin/compiler/py"
 	"purlin/compiler/yamldoc"
-	"sync"
 )
 
 // Options say which project to load and how. The zero value finds one from the working directory.
@@ -40,7 +41,7 @@ type Workspace struct {
 	// Settings is purlin.yml, or nil.
 	Settings *yamldoc.Node
 	// Selectors is the whole of selectors.yml, rendered, or nil.
-	Selectors *py.Dict
+	Selectors *yamldoc.Node
 	Warnings  diag.List
 }
 

@@ -1,116 +1,127 @@
 package selection
 
 import (
+	"cmp"
 	"maps"
 	"slices"
 	"strconv"
 
 	"purlin/compiler/diag"
 	"purlin/compiler/py"
+	"purlin/compiler/yamldoc"
 	"purlin/dag"
 )
 
-func definitionsFile() diag.Position { return diag.Position{File: "selectors.yml"} }
-
 // definitions reads the selectors of selectors.yml.
 type definitions struct {
-	written  map[string]py.Value
+	written  map[string]*yamldoc.Node
 	indirect dag.Indirect
 	// read has each selector once it is read, and nil for one that is being read.
-	read    map[string]dag.Selector
-	current string
+	read   map[string]dag.Selector
+	places map[*dag.Criterion]diag.Position
 }
 
-// named returns a selector of selectors.yml. Without a name it returns the default one, or nil.
-func named(file *py.Dict, name string, indirect dag.Indirect) (dag.Selector, error) {
-	d := definitions{written: map[string]py.Value{}, indirect: indirect, read: map[string]dag.Selector{}}
-	var defaults []string
-	for _, item := range file.List("selectors") {
-		entry, _ := item.(*py.Dict)
-		if entry.Text("name") == "" || entry.Value("definition") == nil {
-			return nil, diag.Errorf(definitionsFile(), "each selector needs a name and a definition, but one is %s", py.Repr(item))
+// named returns the selector of selectors.yml that the request names, or else the default one, or nil.
+func (s *selector) named(indirect dag.Indirect) (dag.Selector, error) {
+	d := definitions{written: map[string]*yamldoc.Node{}, indirect: indirect, read: map[string]dag.Selector{}, places: s.places}
+	var fallback string
+	for _, entry := range items(s.Definitions.Get("selectors")) {
+		name := text(entry, "name")
+		if name == "" || entry.Get("definition").IsNull() {
+			return nil, entry.Errorf("each selector needs a name and a definition").WithHint("write it as {name: daily, definition: 'tag:daily'}")
 		}
-		d.written[entry.Text("name")] = entry.Value("definition")
-		if entry.Bool("default") {
-			defaults = append(defaults, entry.Text("name"))
+		if d.written[name] = entry.Get("definition"); !isSet(entry, "default") {
+			continue
 		}
+		if fallback != "" {
+			return nil, entry.Get("default").Errorf("both '%s' and '%s' are the default selector", fallback, name).WithHint("keep 'default: true' on one")
+		}
+		fallback = name
 	}
-	switch {
-	case len(defaults) > 1:
-		return nil, diag.Errorf(definitionsFile(), "both '%s' and '%s' are the default selector", defaults[0], defaults[1])
-	case name != "":
-		return d.selector(name)
-	case len(defaults) == 1:
-		return d.selector(defaults[0])
+	if name := cmp.Or(s.Selector, fallback); name != "" {
+		return d.selector(name, diag.Position{File: "selectors.yml"})
 	}
 	return nil, nil
 }
 
-func (d definitions) errorf(format string, args ...any) *diag.Diagnostic {
-	return diag.Errorf(definitionsFile(), "in selector '%s': "+format, append([]any{d.current}, args...)...)
+// text spells a value as Python does, so that yes is True.
+func text(mapping *yamldoc.Node, key string) string { return py.TextOf(mapping.Get(key).Value()) }
+
+func isSet(mapping *yamldoc.Node, key string) bool { return py.Truth(mapping.Get(key).Value()) }
+
+// items lets a list of one go without brackets.
+func items(n *yamldoc.Node) []*yamldoc.Node {
+	if n.IsNull() || n.IsSequence() {
+		return n.Items()
+	}
+	return []*yamldoc.Node{n}
 }
 
-func (d definitions) selector(name string) (dag.Selector, error) {
+func (d definitions) selector(name string, askedAt diag.Position) (dag.Selector, error) {
 	written, ok := d.written[name]
 	if !ok {
-		return nil, diag.Errorf(definitionsFile(), "there is no selector '%s'", name).
+		return nil, diag.Errorf(askedAt, "there is no selector '%s'", name).
 			WithHint("define it there, or name nodes with --select").Suggest(name, maps.Keys(d.written))
 	}
 	if selector, seen := d.read[name]; seen {
 		if selector == nil {
-			return nil, d.errorf("'%s' is defined in terms of itself", name)
+			return nil, diag.Errorf(askedAt, "selector '%s' is defined in terms of itself", name).WithHint("name nodes or another selector here")
 		}
 		return selector, nil
 	}
-	d.read[name], d.current = nil, name
+	d.read[name] = nil
 	selector, err := d.parse(written)
 	d.read[name] = selector
 	return selector, err
 }
 
-func (d definitions) parse(written py.Value) (dag.Selector, error) {
-	if term, ok := written.(string); ok {
-		criterion, err := dag.ParseCriterion(term, d.indirect)
-		if err != nil {
-			return nil, d.errorf("%v", err)
-		}
-		return criterion, nil
-	}
-	fields, _ := written.(*py.Dict)
+func (d definitions) parse(n *yamldoc.Node) (dag.Selector, error) {
+	has := func(key string) bool { return n.Get(key) != nil }
 	switch {
-	case fields.Has("union") && !fields.Has("intersection"):
-		return d.combination(fields, "union", dag.Union)
-	case fields.Has("intersection") && !fields.Has("union"):
-		return d.combination(fields, "intersection", dag.Intersection)
-	case fields.Len() == 1 && !fields.Has("exclude"):
-		method := py.Str(fields.Keys()[0])
-		return d.criterion(py.DictOf("method", method, "value", fields.Value(method)))
-	case fields.Text("method") == "selector":
-		return d.selector(fields.Text("value"))
-	case fields.Has("method") && fields.Has("value"):
-		criterion, err := d.criterion(fields)
+	case n.IsScalar():
+		return d.term(n)
+	case has("union") && !has("intersection"):
+		return d.combination(n, "union", dag.Union)
+	case has("intersection") && !has("union"):
+		return d.combination(n, "intersection", dag.Intersection)
+	case n.IsMapping() && n.Len() == 1 && !has("exclude"):
+		method := slices.Collect(n.Keys())[0]
+		return d.criterion(n.With(py.DictOf("method", method, "value", n.Get(method).Value())))
+	case text(n, "method") == "selector":
+		return d.selector(text(n, "value"), n.At)
+	case has("method") && has("value"):
+		criterion, err := d.criterion(n)
 		if err != nil {
 			return nil, err
 		}
-		return d.without(criterion, fields)
+		return d.without(criterion, n)
 	}
-	return nil, d.errorf("%s is not a definition", py.Repr(written)).
+	return nil, n.Errorf("%s is not a definition of a selector", py.Repr(n.Value())).
 		WithHint("write a selector as on the command line, or give a union, an intersection, or a method and a value")
 }
 
-func (d definitions) combination(fields *py.Dict, key string, operator dag.Operator) (dag.Selector, error) {
-	if fields.Has("exclude") {
-		return nil, d.errorf("exclude stands beside %s", key).WithHint("make it an item of the %s", key)
+func (d definitions) term(n *yamldoc.Node) (dag.Selector, error) {
+	criterion, err := dag.ParseCriterion(n.Text(), d.indirect)
+	if err != nil {
+		return nil, n.Errorf("%v", err)
+	}
+	d.places[criterion] = n.At
+	return criterion, nil
+}
+
+func (d definitions) combination(n *yamldoc.Node, key string, operator dag.Operator) (dag.Selector, error) {
+	if exclude := n.Key("exclude"); exclude != nil {
+		return nil, exclude.Errorf("exclude stands beside %s", key).WithHint("make it an item of the %s", key)
 	}
 	combination := &dag.Combination{Operator: operator}
-	var exclusions *py.Dict
-	for _, item := range fields.List(key) {
+	var exclusions *yamldoc.Node
+	for _, item := range items(n.Get(key)) {
 		// As in dbt, an item that has exclude is only an exclusion, whatever else it holds.
-		if entry, _ := item.(*py.Dict); entry.Has("exclude") {
+		if item.Get("exclude") != nil {
 			if exclusions != nil {
-				return nil, d.errorf("a %s has two excludes", key).WithHint("list everything under one")
+				return nil, item.Errorf("this %s has two excludes", key).WithHint("list everything under one")
 			}
-			exclusions = entry
+			exclusions = item
 			continue
 		}
 		part, err := d.parse(item)
@@ -122,10 +133,10 @@ func (d definitions) combination(fields *py.Dict, key string, operator dag.Opera
 	return d.without(combination, exclusions)
 }
 
-// without takes from a selector what fields lists under exclude.
-func (d definitions) without(selector dag.Selector, fields *py.Dict) (dag.Selector, error) {
+// without takes from a selector what n lists under exclude.
+func (d definitions) without(selector dag.Selector, n *yamldoc.Node) (dag.Selector, error) {
 	difference := &dag.Combination{Operator: dag.Difference, Parts: []dag.Selector{selector}}
-	for _, item := range fields.List("exclude") {
+	for _, item := range items(n.Get("exclude")) {
 		part, err := d.parse(item)
 		if err != nil {
 			return nil, err
@@ -135,37 +146,32 @@ func (d definitions) without(selector dag.Selector, fields *py.Dict) (dag.Select
 	return difference, nil
 }
 
-func (d definitions) criterion(fields *py.Dict) (dag.Selector, error) {
+func (d definitions) criterion(n *yamldoc.Node) (_ dag.Selector, err error) {
 	c := &dag.Criterion{
-		Method: fields.Text("method"), Value: fields.Text("value"),
-		ChildrensParents: fields.Bool("childrens_parents"), Indirect: d.indirect,
+		Method: text(n, "method"), Value: text(n, "value"), ChildrensParents: isSet(n, "childrens_parents"),
+		Indirect: cmp.Or(dag.Indirect(text(n, "indirect_selection")), d.indirect),
 	}
-	if mode := fields.Text("indirect_selection"); mode != "" {
-		if c.Indirect = dag.Indirect(mode); !isIndirect(c.Indirect) {
-			return nil, d.errorf("indirect_selection must be eager, buildable, cautious or empty, not '%s'", mode)
-		}
+	d.places[c] = n.At
+	if !isIndirect(c.Indirect) {
+		return nil, n.Get("indirect_selection").Errorf("indirect_selection must be eager, buildable, cautious or empty, not '%s'", c.Indirect)
 	}
-	var err error
-	if c.Parents, err = d.depth(fields, "parents"); err != nil {
+	if c.Parents, err = depth(n, "parents"); err != nil {
 		return nil, err
 	}
-	c.Children, err = d.depth(fields, "children")
+	c.Children, err = depth(n, "children")
 	return c, err
 }
 
 // depth reads parents and parents_depth, or the same for children.
-func (d definitions) depth(fields *py.Dict, key string) (int, error) {
-	written := fields.Text(key + "_depth")
-	switch {
-	case !fields.Bool(key):
+func depth(n *yamldoc.Node, key string) (int, error) {
+	if !isSet(n, key) {
 		return 0, nil
-	case slices.Contains([]string{"", "0"}, written):
-		// dbt reads a depth of 0 as none given.
-		return dag.Unlimited, nil
 	}
-	depth, err := strconv.Atoi(written)
-	if err != nil || depth < 0 {
-		return 0, d.errorf("%s_depth must be a whole number, not '%s'", key, written)
+	written := cmp.Or(text(n, key+"_depth"), "0")
+	levels, err := strconv.Atoi(written)
+	if err != nil || levels < 0 {
+		return 0, n.Get(key+"_depth").Errorf("%s_depth must be a whole number, not '%s'", key, written)
 	}
-	return depth, nil
+	// dbt reads a depth of 0 as none given.
+	return cmp.Or(levels, dag.Unlimited), nil
 }

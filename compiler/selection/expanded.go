@@ -4,15 +4,16 @@ import (
 	"strconv"
 
 	"purlin/compiler/py"
+	"purlin/compiler/yamldoc"
 	"purlin/dag"
 )
 
 // Expanded returns the selectors of selectors.yml by name, as manifest.json has them: every term is a method and a value,
 // and a selector that names an earlier one has its definition. What is not valid stays as written, and fails when it is used.
-func Expanded(file *py.Dict) *py.Dict {
+func Expanded(file *yamldoc.Node) *py.Dict {
 	byName := py.NewDict()
-	for _, item := range file.List("selectors") {
-		if selector, ok := py.DeepCopy(item).(*py.Dict); ok {
+	for _, item := range items(file.Get("selectors")) {
+		if selector, ok := item.Value().(*py.Dict); ok {
 			selector.Set("definition", expand(selector.Value("definition"), byName))
 			byName.Set(selector.Text("name"), selector)
 		}

@@ -1,33 +1,27 @@
 package selection
 
 import (
+	"cmp"
+	"context"
 	"fmt"
-	"runtime"
 	"strings"
 
-	"purlin/compiler/defect"
+	"purlin/compiler/diag"
 	"purlin/compiler/manifest"
+	"purlin/compiler/parallel"
 	"purlin/compiler/py"
 )
 
 // Listing returns the lines of list. format is selector (the default), name, path or json;
 // keys are the fields of json, where a dot reaches inside one.
-func Listing(nodes []*manifest.Node, format string, keys []string) ([]string, error) {
-	lines := make([]string, len(nodes))
-	shares := runtime.GOMAXPROCS(0)
-	var listing defect.Group
-	for share := range shares {
-		listing.Try(func() (err error) {
-			for i := share; i < len(nodes) && err == nil; i += shares {
-				lines[i], err = listed(nodes[i], format, keys)
-			}
-			return err
-		})
-	}
-	if err := listing.Wait(); err != nil {
-		return nil, err
-	}
-	return lines, nil
+func Listing(ctx context.Context, nodes []*manifest.Node, format string, keys []string) ([]string, error) {
+	var errs diag.Collector
+	lines := parallel.Gather(ctx, nodes, func(n *manifest.Node) []string {
+		line, err := listed(n, format, keys)
+		errs.Add(err)
+		return []string{line}
+	})
+	return lines, cmp.Or(ctx.Err(), errs.Err())
 }
 
 func listed(n *manifest.Node, format string, keys []string) (string, error) {
@@ -46,7 +40,7 @@ func listed(n *manifest.Node, format string, keys []string) (string, error) {
 		}
 		return py.ToJSON(fields, py.JSONOptions{})
 	}
-	return "", problem("list has no format '%s'", format)
+	return "", diag.Problemf("list has no format '%s'", format)
 }
 
 // selectorOf returns a selector that picks the node.

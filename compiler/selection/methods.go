@@ -7,6 +7,7 @@ import (
 	"strconv"
 	"strings"
 
+	"purlin/compiler/diag"
 	"purlin/compiler/manifest"
 	"purlin/compiler/py"
 	"purlin/dag"
@@ -88,7 +89,7 @@ func (s *selector) matcher(method, value string) (matcher, error) {
 	case "state", "result", "source_status":
 		return s.byState(method, value)
 	}
-	return nil, problem("'%s' is not a selector method", method).
+	return nil, diag.Problemf("'%s' is not a selector method", method).
 		WithHint("the methods are %s", strings.Join(methodNames(), ", ")).Suggest(method, slices.Values(methodNames()))
 }
 
@@ -96,7 +97,7 @@ func among(method, value string, allowed ...string) error {
 	if slices.Contains(allowed, value) {
 		return nil
 	}
-	return problem("'%s:%s' is not a selector", method, value).
+	return diag.Problemf("'%s:%s' is not a selector", method, value).
 		WithHint("%s takes %s", method, strings.Join(allowed, ", ")).Suggest(value, slices.Values(allowed))
 }
 
@@ -146,7 +147,7 @@ func versionClass(n *manifest.Node) string {
 
 func (s *selector) byState(method, value string) (matcher, error) {
 	if s.State == nil {
-		return nil, problem("'%s:%s' needs an earlier run to compare with", method, value).
+		return nil, diag.Problemf("'%s:%s' needs an earlier run to compare with", method, value).
 			WithHint("pass --state DIR, where DIR is a copy of that run's target folder")
 	}
 	switch method {

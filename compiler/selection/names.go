@@ -10,6 +10,7 @@ import (
 
 	"github.com/bmatcuk/doublestar/v4"
 
+	"purlin/compiler/diag"
 	"purlin/compiler/manifest"
 	"purlin/dag"
 )
@@ -79,7 +80,7 @@ func bySource(value string) (matcher, error) {
 		parts = slices.Insert(parts, 0, "*")
 	case 3:
 	default:
-		return nil, problem("'source:%s' has too many parts", value).WithHint("write SOURCE, SOURCE.TABLE or PACKAGE.SOURCE.TABLE")
+		return nil, diag.Problemf("'source:%s' has too many parts", value).WithHint("write SOURCE, SOURCE.TABLE or PACKAGE.SOURCE.TABLE")
 	}
 	pkg, source, table := wildcard(parts[0]), wildcard(parts[1]), wildcard(parts[2])
 	return func(n *manifest.Node) bool {
@@ -91,7 +92,7 @@ func bySource(value string) (matcher, error) {
 func byName(kind manifest.Kind, value string) (matcher, error) {
 	parts := strings.Split("*."+value, ".")
 	if len(parts) > 3 {
-		return nil, problem("'%s:%s' has too many parts", kind, value).WithHint("write NAME or PACKAGE.NAME")
+		return nil, diag.Problemf("'%s:%s' has too many parts", kind, value).WithHint("write NAME or PACKAGE.NAME")
 	}
 	pkg, name := wildcard(parts[len(parts)-2]), wildcard(parts[len(parts)-1])
 	return func(n *manifest.Node) bool {
@@ -125,11 +126,11 @@ func (s *selector) glob(value string) (dag.Set, error) {
 	}
 	pattern = path.Clean(filepath.ToSlash(pattern))
 	if value == "" || !fs.ValidPath(pattern) {
-		return nil, problem("the path '%s' is not inside the project", value).WithHint("paths start at the folder of dbt_project.yml")
+		return nil, diag.Problemf("the path '%s' is not inside the project", value).WithHint("paths start at the folder of dbt_project.yml")
 	}
 	names, err := doublestar.Glob(os.DirFS(s.ProjectDir), literalBraces(pattern))
 	if err != nil {
-		return nil, problem("the path '%s' is not a valid pattern", value)
+		return nil, diag.Problemf("the path '%s' is not a valid pattern", value)
 	}
 	return dag.SetOf(names...), nil
 }

@@ -10,7 +10,6 @@ import (
 
 	"purlin/compiler/diag"
 	"purlin/compiler/manifest"
-	"purlin/compiler/py"
 	"purlin/compiler/state"
 	"purlin/compiler/yamldoc"
 	"purlin/dag"
@@ -21,7 +20,7 @@ type Request struct {
 	Select, Exclude []string
 	// Selector names one of Definitions, which is selectors.yml.
 	Selector    string
-	Definitions *py.Dict
+	Definitions *yamldoc.Node
 	// Kinds are those that the command acts on.
 	Kinds []manifest.Kind
 	// KeepEmpty keeps the nodes whose file is blank, which are listed but never run.
@@ -39,7 +38,7 @@ type Request struct {
 
 // Select returns the nodes that a request picks, sorted by id.
 func Select(m *manifest.Manifest, g *dag.Graph, request Request) ([]*manifest.Node, error) {
-	s := &selector{Request: request, manifest: m, index: wordIndex{nodes: m.Nodes}, origins: map[*dag.Criterion]origin{}}
+	s := &selector{Request: request, manifest: m, index: wordIndex{nodes: m.Nodes}, origins: map[*dag.Criterion]origin{}, places: map[*dag.Criterion]diag.Position{}}
 	s.comparison = sync.OnceValues(func() (*state.Comparison, error) { return s.State.Compare(m, s.Settings, s.Warn) })
 	expression, err := s.expression()
 	if err != nil {
@@ -78,6 +77,8 @@ type selector struct {
 	comparison func() (*state.Comparison, error)
 
 	origins map[*dag.Criterion]origin
+	// places has the criteria of selectors.yml.
+	places map[*dag.Criterion]diag.Position
 	// mistyped and stale hold the names that are nowhere in the project: those that are errors, and those of selectors.yml.
 	mistyped, stale diag.List
 }
@@ -86,16 +87,16 @@ type selector struct {
 func (s *selector) expression() (dag.Selector, error) {
 	indirect := dag.Indirect(cmp.Or(strings.ToLower(s.Indirect), string(dag.Eager)))
 	if !isIndirect(indirect) {
-		return nil, problem("indirect selection must be eager, buildable, cautious or empty, not '%s'", indirect)
+		return nil, diag.Problemf("indirect selection must be eager, buildable, cautious or empty, not '%s'", indirect)
 	}
 	typed := len(s.Select) > 0 || len(s.Exclude) > 0
 	if s.Selector != "" && typed {
-		if err := s.Warn(problem("--selector takes the place of --select and --exclude, which are not used")); err != nil {
+		if err := s.Warn(diag.Problemf("--selector takes the place of --select and --exclude, which are not used")); err != nil {
 			return nil, err
 		}
 	}
 	if s.Selector != "" || !typed {
-		return named(s.Definitions, s.Selector, indirect)
+		return s.named(indirect)
 	}
 	var included dag.Selector = &dag.Criterion{Method: everything, Indirect: dag.Empty}
 	excluded, err := s.parse(s.Exclude, fromExclude, indirect)
@@ -125,7 +126,7 @@ func isIndirect(mode dag.Indirect) bool {
 func (s *selector) Match(c *dag.Criterion) (dag.Set, error) {
 	matches, err := s.matcher(methodOf(c), c.Value)
 	if err != nil {
-		return nil, err
+		return nil, diag.From(err, s.places[c])
 	}
 	ids := dag.Set{}
 	for n := range s.index.candidates(methodOf(c), c.Value) {
@@ -153,11 +154,7 @@ func (s *selector) Unmatched(typed string) error {
 	if len(s.mistyped) > 0 {
 		return nil // An error will say it better.
 	}
-	return s.Warn(problem("'%s' selects no enabled node", typed).Named(noNodesEvent))
+	return s.Warn(diag.Problemf("'%s' selects no enabled node", typed).Named(noNodesEvent))
 }
 
 const noNodesEvent = "NoNodesForSelectionCriteria"
-
-func problem(format string, args ...any) *diag.Diagnostic {
-	return diag.Errorf(diag.Position{}, format, args...)
-}

@@ -88,7 +88,7 @@ func outcome(t *testing.T, request Request) string {
 	if err != nil {
 		return "error: " + err.Error()
 	}
-	names, _ := Listing(nodes, "name", nil)
+	names, _ := Listing(t.Context(), nodes, "name", nil)
 	return strings.Join(append(names, notes...), " ")
 }
 
@@ -172,20 +172,21 @@ func TestNamedSelectors(t *testing.T) {
 		"{union: [codes, {method: selector, value: other}, {exclude: [people.v8, people.v9]}]}":   "people.v10 codes",
 		"{intersection: [people, {version: latest}]}":                                             "people.v9",
 		"{union: [codes, vanished]}":                                                              "codes warning: the project has no node, folder or package 'vanished'",
-		"vanished":                                                                                "error: selectors.yml: the project has no",
+		"vanished":                                                                                "error: selectors.yml:5: the project has no",
 		"{method: selector, value: mine}":                                                         "error: in terms of itself",
 		"{method: selector, value: othre}":                                                        "error: did you mean 'other'?",
 		"{union: [codes], exclude: [people]}":                                                     "error: make it an item",
 		"{method: tag, value: a, children: true, children_depth: far}":                            "error: whole number",
 		"[a, b]": "error: is not a definition",
+		"\n    union:\n      - codes\n      - {method: tga, value: a}": "error: selectors.yml:8: 'tga' is not a selector method",
 	} {
-		file, err := yamldoc.Parse("selectors.yml", []byte("selectors:\n- {name: other, definition: people}\n- name: mine\n  default: true\n  definition: "+definition))
+		file, err := yamldoc.Parse("selectors.yml", "selectors:\n- {name: other, definition: people}\n- name: mine\n  default: true\n  definition: "+definition)
 		if err != nil {
 			t.Fatal(err)
 		}
-		check(t, definition, outcome(t, Request{Definitions: file.Dict()}), want)
-		check(t, "another by name", outcome(t, Request{Definitions: file.Dict(), Selector: "other"}), "people.v10 people.v8 people.v9")
-		check(t, "no default once typed", outcome(t, Request{Definitions: file.Dict(), Select: []string{"codes"}}), "codes")
+		check(t, definition, outcome(t, Request{Definitions: file}), want)
+		check(t, "another by name", outcome(t, Request{Definitions: file, Selector: "other"}), "people.v10 people.v8 people.v9")
+		check(t, "no default once typed", outcome(t, Request{Definitions: file, Select: []string{"codes"}}), "codes")
 	}
 }
 
@@ -216,7 +217,7 @@ func TestListing(t *testing.T) {
 		"path":     "models/marts/orders.sql models/sources.yml models/units.yml",
 		"json":     `{"name": "orders", "config.meta.pii": true} {"name": "raw", "source_name": "app"} {"name": "sums"}`,
 	} {
-		lines, err := Listing(nodes, format, []string{"name", "source_name", "config.meta.pii"})
+		lines, err := Listing(t.Context(), nodes, format, []string{"name", "source_name", "config.meta.pii"})
 		if got := strings.Join(lines, " "); got != want || err != nil {
 			t.Errorf("%s: got %s, %v", format, got, err)
 		}

@@ -28,7 +28,7 @@ func (s *selector) checkName(c *dag.Criterion, matches matcher) {
 	if names == nil || hasWildcard(c.Value) || s.exists(method, c.Value, matches) {
 		return
 	}
-	unknown := problem("the project has no %s '%s'", noun, c.Value).Suggest(c.Value, names)
+	unknown := diag.Problemf("the project has no %s '%s'", noun, c.Value).Suggest(c.Value, names)
 	if method == "fqn" {
 		if isSource, err := bySource(c.Value); err == nil && some(maps.Values(s.manifest.Nodes), isSource) {
 			unknown.Hint = "did you mean 'source:" + c.Value + "'?"
@@ -36,7 +36,7 @@ func (s *selector) checkName(c *dag.Criterion, matches matcher) {
 	}
 	switch from := s.origins[c]; {
 	case from == fromFile:
-		unknown.Position = definitionsFile()
+		unknown.Position = s.places[c]
 		s.stale = append(s.stale, unknown.Named(noNodesEvent))
 	case from == fromSelect || unknown.Hint != "":
 		// Excluding what is gone is harmless, but a slip of the finger would run what was to be spared.

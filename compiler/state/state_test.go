@@ -64,7 +64,7 @@ func save(t *testing.T, m *manifest.Manifest, digestsOf string) *State {
 // differences returns the kinds of modification that orders has in m, then the warnings or the error.
 func differences(t *testing.T, s *State, m *manifest.Manifest) string {
 	t.Helper()
-	settings, _ := yamldoc.Parse("purlin.yml", []byte("state: {ignore_vars: [RUN_DATE]}"))
+	settings, _ := yamldoc.Parse("purlin.yml", "state: {ignore_vars: [RUN_DATE]}")
 	var found, warnings []string
 	c, err := s.Compare(m, settings, func(d *diag.Diagnostic) error {
 		warnings = append(warnings, d.Message)

@@ -51,7 +51,7 @@ func TestDumpReadsBack(t *testing.T) {
 	rapid.Check(t, func(t *rapid.T) {
 		value := anyValue(t, 4)
 		text, _ := yamldoc.Dump(value, false)
-		if node, err := yamldoc.Parse("", []byte(text)); err != nil || !py.Equal(node.Value(), value) {
+		if node, err := yamldoc.Parse("", text); err != nil || !py.Equal(node.Value(), value) {
 			t.Fatalf("%s was written as\n%s\nand read as %s, %v", py.Repr(value), text, py.Repr(node.Value()), err)
 		}
 	})

@@ -39,21 +39,12 @@ func (f Fields) Require(keys ...string) bool {
 
 // Only reports every key that is not among known.
 func (f Fields) Only(known ...string) {
-	for _, d := range f.Unknown(known...) {
-		f.errs.Add(d)
-	}
-}
-
-// Unknown describes the keys that are not among known, for callers that only warn of them.
-func (f Fields) Unknown(known ...string) diag.List {
-	var unknown diag.List
 	for key := range f.Node.Pairs() {
 		if !slices.Contains(known, key.written) {
 			d := key.Errorf("unknown key '%s' in %s", key.written, f.what).WithHint("the keys are %s", strings.Join(known, ", "))
-			unknown = append(unknown, d.Suggest(key.written, slices.Values(known)))
+			f.errs.Add(d.Suggest(key.written, slices.Values(known)))
 		}
 	}
-	return unknown
 }
 
 // Misspelt warns of the keys of a mapping that are nearly one of known, which the mapping lacks.

@@ -16,11 +16,7 @@ import (
 const shortMapping = 16
 
 // Parse reads a file's one document. An empty file gives nil. Errors are diagnostics placed in file.
-func Parse(file string, data []byte) (*Node, error) {
-	text, err := DecodeText(file, data)
-	if err != nil {
-		return nil, err
-	}
+func Parse(file, text string) (*Node, error) {
 	documents, err := parseStream(text)
 	if err != nil {
 		return nil, syntaxError(file, text, err)

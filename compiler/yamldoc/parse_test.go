@@ -12,7 +12,7 @@ import (
 
 func parse(t testing.TB, text string) *yamldoc.Node {
 	t.Helper()
-	node, err := yamldoc.Parse("f.yml", []byte(text))
+	node, err := yamldoc.Parse("f.yml", text)
 	if err != nil {
 		t.Fatal(err)
 	}
@@ -39,8 +39,7 @@ func TestValues(t *testing.T) {
 		{"'<<': 1", "{'<<': 1}"},
 		{"# nothing", "None"},
 		{"---\na: 1\n---\n", "{'a': 1}"},
-		{"\ufeffa: |\r\n  x\r\n  y\r\n", `{'a': 'x\ny\n'}`},
-		{"\xff\xfea\x00:\x00 \x00\xe9\x00", "{'a': 'é'}"},
+		{"a: |\r\n  x\r\n  y\r\n", `{'a': 'x\ny\n'}`},
 	} {
 		if got := py.Repr(parse(t, tc.text).Value()); got != tc.want {
 			t.Errorf("%q gives %s, want %s", tc.text, got, tc.want)
@@ -74,12 +73,11 @@ func TestErrors(t *testing.T) {
 		{"second document", "a: 1\n---\nb: 2\n", 3, "second YAML document"},
 		{"impossible date", "a: 1\nb: 2023-02-29\n", 2, "not a date"},
 		{"tag", "a: !include x\n", 1, "not supported"},
-		{"Latin-1", "a: 1\nb: caf\xe9\n", 2, "UTF-8"},
 		{"alias expansion", bomb, 7, "limit of 2000000 values"},
 		{"nesting", strings.Repeat("[", 500) + strings.Repeat("]", 500), 1, "limit of 200 levels"},
 		{"nesting by aliases", chain, 200, "limit of 200 levels"},
 	} {
-		_, err := yamldoc.Parse("f.yml", []byte(tc.text))
+		_, err := yamldoc.Parse("f.yml", tc.text)
 		found := diag.From(err, diag.Position{})
 		if len(found) != 1 || found[0].File != "f.yml" || found[0].Line != tc.line || !strings.Contains(err.Error(), tc.want) {
 			t.Errorf("%s: got %v, want %q on line %d", tc.name, err, tc.want, tc.line)
@@ -118,7 +116,7 @@ func TestRepeatedKeysWarn(t *testing.T) {
 func FuzzParse(f *testing.F) {
 	f.Add("a: &x [1, 0x_f, 1:30.5, 2024-01-01 1:00:00 +1]\nb: {<<: {c: *x}}\nd: !!float |\n  1\n")
 	f.Fuzz(func(t *testing.T, text string) {
-		node, err := yamldoc.Parse("f.yml", []byte(text))
+		node, err := yamldoc.Parse("f.yml", text)
 		if err != nil && diag.From(err, diag.Position{})[0].File != "f.yml" {
 			t.Errorf("the error has no file: %v", err)
 		}

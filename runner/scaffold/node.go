@@ -106,7 +106,7 @@ func flow(value py.Value) string {
 // scalar quotes text unless YAML reads it back as it is.
 func scalar(text string) string {
 	if regexp.MustCompile(`^\w[\w +]*$`).MatchString(text) {
-		if read, err := yamldoc.Parse("", []byte(text)); err == nil && read.Value() == text {
+		if read, err := yamldoc.Parse("", text); err == nil && read.Value() == text {
 			return text
 		}
 	}

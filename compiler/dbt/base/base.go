@@ -92,7 +92,7 @@ func fromYAML(args py.Args) (py.Value, error) {
 	if !ok {
 		return fallback, nil
 	}
-	node, err := yamldoc.Parse("", []byte(text))
+	node, err := yamldoc.Parse("", text)
 	return orDefault(node.Value(), err, fallback), nil
 }
 

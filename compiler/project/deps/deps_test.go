@@ -76,7 +76,7 @@ func TestFingerprintIsDbts(t *testing.T) {
 		`[{git: "https://h/r.git", revision: 1.0, warn-unpinned: false, subdirectory: s}]`: "2fe7226afbb70b3ab356f667d5d54b4105977cc8",
 		`[{tarball: "http://h/t.tgz", name: t}]`:                                           "147c73e3d796031d87d8a770ba51dfee4a9236c5",
 	} {
-		list, err := yamldoc.Parse("packages.yml", []byte(text))
+		list, err := yamldoc.Parse("packages.yml", text)
 		projecttest.Must(t, err)
 		requests, err := (&installer{ctx: t.Context()}).parseRequests(list.Items(), "shop")
 		projecttest.Must(t, err)

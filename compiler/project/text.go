@@ -1,4 +1,4 @@
-package yamldoc
+package project
 
 import (
 	"strings"
@@ -10,8 +10,8 @@ import (
 	"purlin/compiler/diag"
 )
 
-// DecodeText returns the text of a project file: UTF-8, or whatever its byte order mark says, without the mark.
-func DecodeText(file string, data []byte) (string, error) {
+// decodeText returns the text of a project file: UTF-8, or whatever its byte order mark says, without the mark.
+func decodeText(file string, data []byte) (string, error) {
 	text, _, err := transform.String(unicode.BOMOverride(transform.Nop), string(data))
 	if err != nil {
 		return "", diag.From(err, diag.Position{File: file})

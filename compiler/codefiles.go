@@ -1,25 +1,22 @@
 package compiler
 
 import (
-	"crypto/sha256"
-	"encoding/hex"
 	"fmt"
 	"os"
 	"path"
 	"slices"
 	"strings"
-	"unicode"
 
 	"purlin/compiler/config"
-	"purlin/compiler/diag"
 	"purlin/compiler/jinja"
 	"purlin/compiler/manifest"
+	"purlin/compiler/parallel"
 	"purlin/compiler/project"
 	"purlin/compiler/properties"
 	"purlin/compiler/py"
 )
 
-// reader turns one sort of file into drafts. A draft may bring its own template and entry.
+// reader turns one sort of file into drafts.
 type reader struct {
 	folders    func(*project.Package) []string
 	extensions []string
@@ -46,7 +43,7 @@ func (l *loader) readers() []reader {
 func (l *loader) readCode() []*draft {
 	var drafts []*draft
 	for _, r := range l.readers() {
-		drafts = append(drafts, gather(l.ctx, l.files(r.folders, r.extensions...), func(file packageFile) []*draft {
+		drafts = append(drafts, parallel.Gather(l.ctx, l.files(r.folders, r.extensions...), func(file packageFile) []*draft {
 			found := r.read(file)
 			for _, d := range found {
 				l.start(d)
@@ -57,24 +54,10 @@ func (l *loader) readCode() []*draft {
 	return append(drafts, l.readOperations()...)
 }
 
-// newDraft starts a node that is defined in a file.
-func newDraft(kind manifest.Kind, name string, file packageFile) *draft {
-	return &draft{node: &manifest.Node{
-		ID: string(kind) + "." + file.pkg.Name + "." + name, Kind: kind, Name: name, Package: file.pkg.Name,
-		FQN:  properties.FQN(file.pkg.Name, file.Path, name),
-		Path: file.Path, OriginalPath: file.OriginalPath, At: diag.Position{File: file.Shown, Line: 1},
-		Language: "sql",
-	}}
-}
-
-func (d *draft) setCode(code jinja.Source) { d.node.RawCode, d.node.At = code.Text, startOf(code) }
-
 func (l *loader) readCodeFile(kind manifest.Kind, file packageFile) []*draft {
 	d := newDraft(kind, stem(file.Path), file)
-	text, err := file.Read()
+	_, err := d.readCode(file.File)
 	l.fail(d, err)
-	d.setCode(trimmed(file.File, text))
-	d.node.Checksum = checksum(text)
 	if strings.EqualFold(path.Ext(file.Path), ".py") {
 		d.node.Language = "python"
 	}
@@ -136,61 +119,13 @@ func (l *loader) operations(pkg *project.Package, when string, hooks []jinja.Sou
 	drafts := make([]*draft, len(hooks))
 	for i, hook := range hooks {
 		name := fmt.Sprintf("%s-%s-%d", pkg.Name, when, i)
-		d := newDraft(manifest.Operation, name, packageFile{pkg, project.File{Path: "hooks/" + name + ".sql", OriginalPath: "./dbt_project.yml"}})
+		d := newDraft(manifest.Operation, name, packageFile{pkg, project.File{Path: "hooks/" + name + ".sql", OriginalPath: "./" + project.FileName}})
 		d.setCode(hook)
 		d.node.Tags, d.node.Details = []string{when}, py.DictOf("index", int64(i))
-		d.node.Checksum = l.fileChecksum(pkg.File("dbt_project.yml"))
+		d.node.Checksum = l.fileChecksum(pkg.File(project.FileName))
 		l.start(d)
 		l.fail(d, l.configs.Apply(d.node, config.Layer{}, d.calls))
 		drafts[i] = d
 	}
 	return drafts
 }
-
-func enabledNodes(drafts []*draft) []*manifest.Node {
-	var nodes []*manifest.Node
-	for _, d := range drafts {
-		if d.enabled() {
-			nodes = append(nodes, d.node)
-		}
-	}
-	return nodes
-}
-
-func (d *draft) enabled() bool { return d.node.Config.Bool("enabled") }
-
-// fileChecksum digests a file's bytes, whatever their encoding.
-func (l *loader) fileChecksum(file project.File) manifest.Checksum {
-	if known, ok := l.checksums.Load(file.Abs); ok {
-		return known.(manifest.Checksum)
-	}
-	data, err := os.ReadFile(file.Abs)
-	if err != nil {
-		_, err = file.Read() // words the error for users
-		l.errs.Add(err)
-	}
-	sum := checksum(string(data))
-	l.checksums.Store(file.Abs, sum)
-	return sum
-}
-
-func checksum(text string) manifest.Checksum {
-	sum := sha256.Sum256([]byte(strings.TrimSpace(text)))
-	return manifest.Checksum{Name: "sha256", Sum: hex.EncodeToString(sum[:])}
-}
-
-// trimmed returns a file's text without the white space around it, as dbt reads files.
-func trimmed(file project.File, text string) jinja.Source {
-	rest := strings.TrimLeftFunc(text, unicode.IsSpace)
-	return jinja.Source{File: file.Shown, Text: strings.TrimSpace(rest), Line: 1 + strings.Count(text[:len(text)-len(rest)], "\n")}
-}
-
-func startOf(source jinja.Source) diag.Position {
-	return diag.Position{File: source.File, Line: max(source.Line, 1)}
-}
-
-func sourceAt(at diag.Position, text string) jinja.Source {
-	return jinja.Source{File: at.File, Line: at.Line, Text: text}
-}
-
-func stem(file string) string { return strings.TrimSuffix(path.Base(file), path.Ext(file)) }

@@ -1,12 +1,10 @@
 package compiler
 
 import (
-	"slices"
-
 	"purlin/compiler/config"
 	"purlin/compiler/diag"
 	"purlin/compiler/manifest"
-	"purlin/compiler/project"
+	"purlin/compiler/parallel"
 	"purlin/compiler/properties"
 )
 
@@ -18,7 +16,7 @@ func (l *loader) readProperties() []*properties.Entry {
 	}
 	files := l.files(resourceFolders, ".yml", ".yaml")
 	var all contents
-	for _, found := range gather(l.ctx, files, func(file packageFile) []contents {
+	for _, found := range parallel.Gather(l.ctx, files, func(file packageFile) []contents {
 		entries, sources := l.readPropertyFile(file)
 		return []contents{{entries, sources}}
 	}) {
@@ -27,10 +25,6 @@ func (l *loader) readProperties() []*properties.Entry {
 	tables, warnings := properties.Tables(all.sources, &l.errs)
 	l.warnings.Add(warnings)
 	return append(all.entries, tables...)
-}
-
-func resourceFolders(p *project.Package) []string {
-	return slices.Concat(p.ModelPaths, p.SeedPaths, p.SnapshotPaths, p.AnalysisPaths, p.MacroPaths, p.TestPaths, p.FunctionPaths)
 }
 
 func (l *loader) readPropertyFile(file packageFile) ([]*properties.Entry, []properties.Source) {
