@@ -1,8 +1,10 @@
 package artifact
 
 import (
+	"cmp"
 	"io"
 	"os"
+	"path/filepath"
 
 	"purlin/compiler/manifest"
 	"purlin/compiler/py"
@@ -27,7 +29,10 @@ func StartJournal(path string, metadata manifest.Metadata, pending []*event.Resu
 		return nil, err
 	}
 	file, err := os.OpenFile(path, os.O_WRONLY|os.O_APPEND, 0)
-	return &Journal{file}, err
+	if err != nil {
+		return nil, err
+	}
+	return &Journal{file}, file.Sync()
 }
 
 func journalEntry(result *event.Result) py.Value {
@@ -47,14 +52,22 @@ func (j *Journal) Note(result *event.Result) {
 	}
 }
 
-// Close removes the journal, unless another run has replaced it, once run_results.json says the same.
+// Close removes the journal, unless another run has replaced it, once run_results.json says the same on the disk.
 func (j *Journal) Close(superseded bool) {
 	if j == nil {
 		return
 	}
 	own, _ := j.file.Stat()
-	if named, err := os.Stat(j.file.Name()); err == nil && superseded && os.SameFile(own, named) {
+	if named, err := os.Stat(j.file.Name()); err == nil && superseded && os.SameFile(own, named) && j.syncResults() == nil {
 		_ = os.Remove(j.file.Name())
 	}
 	_ = j.file.Close()
+}
+
+func (j *Journal) syncResults() error {
+	results, err := os.Open(filepath.Join(filepath.Dir(j.file.Name()), ResultsFile))
+	if err != nil {
+		return err
+	}
+	return cmp.Or(results.Sync(), results.Close())
 }

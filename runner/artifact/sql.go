@@ -7,6 +7,7 @@ import (
 	"os"
 	"path/filepath"
 	"strings"
+	"syscall"
 
 	"purlin/compiler"
 	"purlin/compiler/dbt"
@@ -38,7 +39,8 @@ func WriteSQL(workspace *project.Workspace, folder string, node *manifest.Node, 
 // overwrite is os.WriteFile, except that it does not empty the file first. Doing so frees its
 // blocks and, on ext4, sends each file to the disk by itself, which costs several times the write.
 func overwrite(path, text string) error {
-	file, err := os.OpenFile(path, os.O_WRONLY|os.O_CREATE, 0o666)
+	// O_NONBLOCK means nothing to a file, but spares the four system calls in which Go would set and unset it.
+	file, err := os.OpenFile(path, os.O_WRONLY|os.O_CREATE|syscall.O_NONBLOCK, 0o666)
 	if err != nil {
 		return err
 	}

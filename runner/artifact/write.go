@@ -11,14 +11,14 @@ import (
 	"syscall"
 
 	"github.com/google/renameio/v2"
-	"golang.org/x/sync/errgroup"
 
 	"purlin/compiler/py"
 )
 
 const remedy = "check that the folder is writable and the disk not full, or choose another with --target-path"
 
-// Write makes a file that is never seen half written.
+// Write makes a file that is never seen half written. It does not wait for the disk: what a loss of power takes,
+// the next command writes again. The Journal sees to the rest.
 func Write(path string, fill func(io.Writer) error) error {
 	if err := write(path, fill); err != nil {
 		return fmt.Errorf("cannot write %s: %w\n  hint: %s", path, err, remedy)
@@ -36,31 +36,11 @@ func write(path string, fill func(io.Writer) error) error {
 		return err
 	}
 	defer func() { _ = pending.Cleanup() }()
-	file := &earlySync{file: pending.File}
-	file.syncing.SetLimit(1)
-	buffered := bufio.NewWriterSize(file, 1<<16)
-	if err := cmp.Or(fill(buffered), buffered.Flush(), file.syncing.Wait()); err != nil {
+	buffered := bufio.NewWriterSize(pending, 1<<16)
+	if err := cmp.Or(fill(buffered), buffered.Flush(), pending.Close()); err != nil {
 		return err
 	}
-	return pending.CloseAtomicallyReplace()
-}
-
-// syncEvery is how many bytes are written between two starts of a sync.
-const syncEvery = 2 << 20
-
-// earlySync sends a large file to the disk while it is still being encoded, which leaves little for the last sync to wait for.
-type earlySync struct {
-	file     *os.File
-	unsynced int
-	syncing  errgroup.Group
-}
-
-func (w *earlySync) Write(data []byte) (int, error) {
-	if w.unsynced >= syncEvery && w.syncing.TryGo(w.file.Sync) {
-		w.unsynced = 0
-	}
-	w.unsynced += len(data)
-	return w.file.Write(data)
+	return os.Rename(pending.Name(), path)
 }
 
 // WriteJSON writes a value as a JSON file.
