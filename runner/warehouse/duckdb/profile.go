@@ -36,6 +36,10 @@ func asDuckDB1() []option {
 	return []option{
 		{"storage_compatibility_version", "v1.5.0"},
 		{"lambda_syntax", "ENABLE_SINGLE_ARROW"},
+		{"regex_match_operator_semantics", "full"},
+		{"error_on_division_by_zero", "false"},
+		// Without this, `null as x` would make a column that can never take a value.
+		{"legacy_disable_null_type", "true"},
 		// Without this, a look-up of a missing table would abort the transaction around it.
 		{"default_transaction_invalidation_policy", "SYNTACTIC_ERRORS_DO_NOT_INVALIDATE"},
 	}

@@ -11,6 +11,13 @@ import (
 	"time"
 )
 
+func TestSQLMeansWhatItDidInDuckDB1(t *testing.T) {
+	c := inMemory(t)
+	expect(t, c, "select 'abc' ~ 'b', 'abc' ~ 'a.c', 1 // 0, 1 % 0", "[[False, True, None, None]]")
+	exec(t, c, "create table t as select null as n, [] as l; insert into t values (5, [6])")
+	expect(t, c, "from t order by n", "[[5, [6]], [None, []]]")
+}
+
 func TestProfile(t *testing.T) {
 	t.Chdir(t.TempDir())
 	other := open(t, `{"path": "it's?.duckdb"}`, Options{})
