@@ -64,7 +64,7 @@ func mermaid() graphFormat {
 	return graphFormat{
 		start: "flowchart LR", edge: "  n%d --> n%d",
 		input: `  n%d[("%s")]`, built: `  n%d["%s"]`, leaf: `  n%d(["%s"])`,
-		escape: strings.NewReplacer(`"`, "#quot;", "#", "#35;", "<", "#lt;", ">", "#gt;", "&", "#amp;", "`", "#96;", "\n", " "),
+		escape: strings.NewReplacer(`"`, "#quot;", "#", "#35;", "<", "#lt;", ">", "#gt;", "&", "#amp;", "`", "#96;", `\`, "#92;", "\n", " "),
 	}
 }
 
@@ -72,6 +72,6 @@ func dot() graphFormat {
 	return graphFormat{
 		start: "digraph {\n  rankdir=LR", end: "\n}", edge: "  n%d -> n%d",
 		input: `  n%d [label="%s", shape=cylinder]`, built: `  n%d [label="%s", shape=box]`, leaf: `  n%d [label="%s"]`,
-		escape: strings.NewReplacer(`"`, `\"`, `\`, `\\`, "\n", " "),
+		escape: strings.NewReplacer(`"`, `\"`, `\`, `\\`, "&", "&amp;", "\n", " "),
 	}
 }

@@ -103,7 +103,13 @@ func scriptAccount(ts *testscript.TestScript) *snowflakeAccount {
 // runOnSnowflake is runScripts with an account opened for each script.
 func runOnSnowflake(t *testing.T, params testscript.Params, open func(testing.TB) *snowflakeAccount) {
 	t.Helper()
+	ownSetup, ownCommands := params.Setup, params.Cmds
 	params.Setup = func(env *testscript.Env) error {
+		if ownSetup != nil {
+			if err := ownSetup(env); err != nil {
+				return err
+			}
+		}
 		account := open(env.T().(testing.TB))
 		env.Values[accountKey{}], env.Vars = account, append(env.Vars, account.variables()...)
 		return account.prepare(env.WorkDir)
@@ -116,6 +122,7 @@ func runOnSnowflake(t *testing.T, params testscript.Params, open func(testing.TB
 		"forget": plainCommand("forget", 0, func(ts *testscript.TestScript, _ []string) { scriptAccount(ts).server.ClearLog() }),
 		"sent":   scriptSent,
 	}
+	maps.Copy(params.Cmds, ownCommands)
 	runScripts(t, params)
 }
 
