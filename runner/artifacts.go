@@ -65,8 +65,7 @@ func (r *run) writeArtifacts(elapsed time.Duration) error {
 		if r.record != nil {
 			return r.record(r.results, elapsed)
 		}
-		document := artifact.RunResults(r.project.Metadata(), r.recordedResults(), elapsed, r.recordedArgs())
-		return artifact.WriteJSON(r.targetFile(artifact.ResultsFile), document)
+		return artifact.WriteResults(r.targetFile(artifact.ResultsFile), r.project.Metadata(), r.recordedResults(), elapsed, r.recordedArgs())
 	})
 	return writing.Wait()
 }

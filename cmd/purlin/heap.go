@@ -7,7 +7,7 @@ import (
 
 const (
 	// heapHeadroom is how much may be allocated before the collector matters.
-	heapHeadroom = 96 << 20
+	heapHeadroom = 160 << 20
 	// heapOnLargePages covers the heap of a project of about 10,000 models.
 	heapOnLargePages = 448 << 20
 )

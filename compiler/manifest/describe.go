@@ -10,9 +10,12 @@ import (
 func (n *Node) Dict() *py.Dict { return asDict(n.describe) }
 
 // ParsedDict is Dict as it was after loading. It is safe while another goroutine sets Compiled.
-func (n *Node) ParsedDict() *py.Dict {
+func (n *Node) ParsedDict() *py.Dict { return n.ParsedFields(nil) }
+
+// ParsedFields is ParsedDict with only the fields that are wanted.
+func (n *Node) ParsedFields(wanted func(field string) bool) *py.Dict {
 	return asDict(func(r *record) {
-		r.asParsed = true
+		r.asParsed, r.wanted = true, wanted
 		n.describe(r)
 	})
 }

@@ -9,6 +9,8 @@ type record struct {
 	json []byte
 	// asParsed leaves out what compiling adds to a node.
 	asParsed bool
+	// wanted, if set, chooses the fields of dict.
+	wanted func(field string) bool
 	// lastConfig is the config that was written last, and lastConfigJSON its text.
 	lastConfig     *py.Dict
 	lastConfigJSON []byte
@@ -19,6 +21,12 @@ func asDict(describe func(*record)) *py.Dict {
 	r := record{dict: py.NewDict()}
 	describe(&r)
 	return r.dict
+}
+
+func (r *record) set(key string, value func() py.Value) {
+	if r.wanted == nil || r.wanted(key) {
+		r.dict.Set(key, value())
+	}
 }
 
 // separate starts the next member of a JSON object or array.
@@ -35,7 +43,7 @@ func (r *record) key(key string) {
 
 func (r *record) value(key string, value py.Value) {
 	if r.dict != nil {
-		r.dict.Set(key, py.DeepCopy(value))
+		r.set(key, func() py.Value { return py.DeepCopy(value) })
 		return
 	}
 	r.key(key)
@@ -44,7 +52,7 @@ func (r *record) value(key string, value py.Value) {
 
 func (r *record) text(key, text string) {
 	if r.dict != nil {
-		r.dict.Set(key, text)
+		r.set(key, func() py.Value { return text })
 		return
 	}
 	r.key(key)
@@ -62,7 +70,7 @@ func (r *record) optional(key, text string) {
 
 func (r *record) texts(key string, texts []string) {
 	if r.dict != nil {
-		r.dict.Set(key, py.ListOf(texts))
+		r.set(key, func() py.Value { return py.ListOf(texts) })
 		return
 	}
 	r.key(key)
@@ -114,7 +122,7 @@ func (r *record) fields(dict *py.Dict) {
 // object writes the fields that fill gives as an object under key.
 func (r *record) object(key string, fill func()) {
 	if r.dict != nil {
-		r.dict.Set(key, r.nested(fill))
+		r.set(key, func() py.Value { return r.nested(fill) })
 		return
 	}
 	r.key(key)
@@ -124,11 +132,13 @@ func (r *record) object(key string, fill func()) {
 // objects writes a list of count objects.
 func (r *record) objects(key string, count int, fill func(i int)) {
 	if r.dict != nil {
-		items := make([]py.Value, count)
-		for i := range items {
-			items[i] = r.nested(func() { fill(i) })
-		}
-		r.dict.Set(key, py.NewList(items...))
+		r.set(key, func() py.Value {
+			items := make([]py.Value, count)
+			for i := range items {
+				items[i] = r.nested(func() { fill(i) })
+			}
+			return py.NewList(items...)
+		})
 		return
 	}
 	r.key(key)
@@ -141,10 +151,10 @@ func (r *record) objects(key string, count int, fill func(i int)) {
 }
 
 func (r *record) nested(fill func()) *py.Dict {
-	outer, inner := r.dict, py.NewDict()
-	r.dict = inner
+	outer, wanted, inner := r.dict, r.wanted, py.NewDict()
+	r.dict, r.wanted = inner, nil
 	fill()
-	r.dict = outer
+	r.dict, r.wanted = outer, wanted
 	return inner
 }
 

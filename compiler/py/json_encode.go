@@ -19,6 +19,8 @@ type JSONOptions struct {
 	Indent int
 	// Unicode keeps characters outside ASCII, as ensure_ascii=False does.
 	Unicode bool
+	// Lenient writes what json.dumps would refuse as AppendJSON does.
+	Lenient bool
 	// ItemSeparator and KeySeparator replace ", " and ": ".
 	ItemSeparator, KeySeparator string
 }
@@ -33,7 +35,7 @@ func ToJSON(v Value, options JSONOptions) (string, error) {
 	}
 	options.ItemSeparator = cmp.Or(options.ItemSeparator, ", ")
 	options.KeySeparator = cmp.Or(options.KeySeparator, ": ")
-	e := encoder{JSONOptions: options, strict: true, end: MaxTextBytes}
+	e := encoder{JSONOptions: options, end: MaxTextBytes}
 	text := e.append(nil, v, 0)
 	if e.err != nil {
 		return "", e.err
@@ -48,7 +50,7 @@ const maxArtifactBytes = 1 << 30
 // numbers, sets are arrays, other objects are their str, and NaN, Undefined and what is past a limit are null.
 func AppendJSON(buf []byte, v Value) []byte {
 	e := encoder{
-		JSONOptions: JSONOptions{Unicode: true, ItemSeparator: ",", KeySeparator: ":"},
+		JSONOptions: JSONOptions{Unicode: true, Lenient: true, ItemSeparator: ",", KeySeparator: ":"},
 		end:         len(buf) + maxArtifactBytes,
 	}
 	return e.append(buf, v, 0)
@@ -59,8 +61,7 @@ func AppendJSONString(buf []byte, text string) []byte { return appendJSONText(bu
 
 type encoder struct {
 	JSONOptions
-	strict bool
-	end    int
+	end int
 	// err is the first failure. After it, containers are not entered.
 	err error
 }
@@ -110,7 +111,7 @@ func (e *encoder) appendComposite(buf []byte, v Value, depth int) []byte {
 		dict, _ := asDict(v)
 		return e.appendDict(buf, dict, depth)
 	}
-	if e.strict {
+	if !e.Lenient {
 		return e.fail(buf, fmt.Errorf("a value of type %s cannot be written as JSON", TypeName(v)))
 	}
 	return e.append(buf, artifactForm(v), depth)
@@ -140,7 +141,7 @@ func (e *encoder) float(f float64) string {
 	switch {
 	case !math.IsNaN(f) && !math.IsInf(f, 0):
 		return floatRepr(f)
-	case !e.strict:
+	case e.Lenient:
 		return "null"
 	case f > 0:
 		return "Infinity"
@@ -201,7 +202,7 @@ func (e *encoder) key(key Value) string {
 	case nil, bool, int64, *big.Int, float64:
 		return string(e.append(nil, key, 0))
 	}
-	if e.strict {
+	if !e.Lenient {
 		e.err = cmp.Or(e.err, fmt.Errorf("a value of type %s cannot be a key in JSON", TypeName(key)))
 	}
 	return Str(key)

@@ -3,7 +3,7 @@ package selection
 import (
 	"cmp"
 	"context"
-	"fmt"
+	"slices"
 	"strings"
 
 	"purlin/compiler/diag"
@@ -33,12 +33,8 @@ func listed(n *manifest.Node, format string, keys []string) (string, error) {
 	case "path":
 		return n.OriginalPath, nil
 	case "json":
-		// A config may hold dates, which only the artifacts' encoder writes.
-		fields, err := py.FromJSON(py.AppendJSON(nil, pick(n.ParsedDict(), keys)))
-		if err != nil {
-			return "", fmt.Errorf("cannot list %s as JSON: %w", n.ID, err)
-		}
-		return py.ToJSON(fields, py.JSONOptions{})
+		// A config may hold dates.
+		return py.ToJSON(pick(n, keys), py.JSONOptions{Lenient: true})
 	}
 	return "", diag.Problemf("list has no format '%s'", format)
 }
@@ -62,13 +58,16 @@ func versionedName(n *manifest.Node) string {
 	return n.Name + "_v" + py.Str(n.Version)
 }
 
-func pick(fields *py.Dict, keys []string) *py.Dict {
+func pick(n *manifest.Node, keys []string) *py.Dict {
 	if len(keys) == 0 {
 		keys = []string{
 			"name", "resource_type", "package_name", "original_file_path", "unique_id", "alias", "source_name", "config", "tags", "depends_on",
 		}
 	}
-	picked := py.NewDict()
+	fields := n.ParsedFields(func(field string) bool {
+		return slices.ContainsFunc(keys, func(key string) bool { return strings.HasPrefix(key, field) })
+	})
+	picked := py.NewDictSize(len(keys))
 	for _, key := range keys {
 		path := strings.Split(key, ".")
 		parent, last := fields, path[len(path)-1]

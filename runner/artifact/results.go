@@ -1,6 +1,7 @@
 package artifact
 
 import (
+	"io"
 	"time"
 
 	"purlin/compiler/manifest"
@@ -19,25 +20,39 @@ const (
 
 const schemas = "https://schemas.getdbt.com/dbt/"
 
-// RunResults returns the document of run_results.json.
-func RunResults(metadata manifest.Metadata, results []*event.Result, elapsed time.Duration, args py.Value) *py.Dict {
-	entries := make([]py.Value, len(results))
-	for i, result := range results {
-		entry := Outcome(result)
-		var compiled, code, relation py.Value
-		if node := result.Node; node.Kind != manifest.Seed && node.Kind != manifest.UnitTest {
-			compiled, relation = node.Compiled != nil, py.OrNone(node.RelationName)
-			if node.Compiled != nil {
-				code = node.Compiled.Code
+// WriteResults writes run_results.json. It encodes a result at a time, since together they hold all the compiled SQL.
+func WriteResults(path string, metadata manifest.Metadata, results []*event.Result, elapsed time.Duration, args py.Value) error {
+	return Write(path, func(w io.Writer) error {
+		text := py.AppendJSON([]byte(`{"metadata":`), metadata.Dict(schemas+"run-results/v6.json"))
+		text = append(text, `,"results":[`...)
+		for i, result := range results {
+			if i > 0 {
+				text = append(text, ',')
 			}
+			text = py.AppendJSON(text, resultEntry(result))
+			if _, err := w.Write(text); err != nil {
+				return err
+			}
+			text = text[:0]
 		}
-		entry.Update(py.DictOf("unique_id", result.Node.ID, "compiled", compiled, "compiled_code", code, "relation_name", relation))
-		entries[i] = entry
+		text = py.AppendJSON(append(text, `],"elapsed_time":`...), elapsed.Seconds())
+		text = py.AppendJSON(append(text, `,"args":`...), args)
+		_, err := w.Write(append(text, '}'))
+		return err
+	})
+}
+
+func resultEntry(result *event.Result) *py.Dict {
+	var compiled, code, relation py.Value
+	if node := result.Node; node.Kind != manifest.Seed && node.Kind != manifest.UnitTest {
+		compiled, relation = node.Compiled != nil, py.OrNone(node.RelationName)
+		if node.Compiled != nil {
+			code = node.Compiled.Code
+		}
 	}
-	return py.DictOf(
-		"metadata", metadata.Dict(schemas+"run-results/v6.json"),
-		"results", py.NewList(entries...), "elapsed_time", elapsed.Seconds(), "args", args,
-	)
+	entry := Outcome(result)
+	entry.Update(py.DictOf("unique_id", result.Node.ID, "compiled", compiled, "compiled_code", code, "relation_name", relation))
+	return entry
 }
 
 // Outcome returns the fields of a result that run_results.json and on-run-end hooks both have.

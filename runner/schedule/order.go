@@ -2,6 +2,7 @@ package schedule
 
 import (
 	"cmp"
+	"strings"
 
 	"purlin/compiler/dialect"
 	"purlin/compiler/manifest"
@@ -77,5 +78,8 @@ func compareUrgency(a, b *step) int {
 	if a.byDepth || b.byDepth {
 		return compareDepths(a, b)
 	}
-	return cmp.Or(b.remaining-a.remaining, cmp.Compare(a.node.ID, b.node.ID))
+	if a.remaining != b.remaining {
+		return b.remaining - a.remaining
+	}
+	return strings.Compare(a.node.ID, b.node.ID)
 }
