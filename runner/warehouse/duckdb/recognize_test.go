@@ -103,6 +103,7 @@ func TestMatchConditions(t *testing.T) {
 		expectRows(t, c, "from s match_recognize (order by t measures first(t) as a, last(t) as b pattern (x+) define x as "+condition+")", want)
 	}
 	// This divides by zero in the first row of a match, where it is never asked.
+	exec(t, c, "set error_on_division_by_zero = true")
 	expectRows(t, c, `from s match_recognize (order by t measures first(t) as a, last(t) as b pattern (x steep+)
 		define steep as (v - first_value(v)) // (t - first_value(t)) >= 2)`, "1 3, 5 6")
 }
@@ -192,6 +193,7 @@ func TestMatchesAcrossPages(t *testing.T) {
 
 func TestMatchMistakes(t *testing.T) {
 	c := series(t)
+	exec(t, c, "set error_on_division_by_zero = true")
 	for _, test := range []struct{ measure, rest, want string }{
 		{"\nsum(nope) as a", "pattern (x)", `2: Binder Error: Referenced column "nope"`},
 		{"1 as a", "pattern (x) define\nx as v >\nnope", `3: Binder Error: Referenced column "nope"`},
