@@ -93,13 +93,9 @@ func (l *loader) captureHooks(d *draft) {
 
 // captureHook renders one hook. Its text has no file of its own, so its problems are placed at the node.
 func (l *loader) captureHook(node *manifest.Node, sql string) (*dbt.Captured, error) {
-	template, known := l.hooks.Load(sql)
-	if !known {
-		parsed, err := jinja.Parse(jinja.Source{Text: sql})
-		if err != nil {
-			return nil, err
-		}
-		template, _ = l.hooks.LoadOrStore(sql, parsed)
+	template, err := l.Env.Template(jinja.Source{Text: sql})
+	if err != nil {
+		return nil, err
 	}
-	return l.Env.Capture(l.ctx, node, template.(*jinja.Template))
+	return l.Env.Capture(l.ctx, node, template)
 }

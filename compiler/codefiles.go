@@ -55,7 +55,7 @@ func (l *loader) readCode() []*draft {
 }
 
 func (l *loader) readCodeFile(kind manifest.Kind, file packageFile) []*draft {
-	d := newDraft(kind, stem(file.Path), file)
+	d := newDraft(kind, file.Stem(), file)
 	_, err := d.readCode(file.File)
 	l.fail(d, err)
 	if strings.EqualFold(path.Ext(file.Path), ".py") {
@@ -81,7 +81,7 @@ func (l *loader) readSnapshots(file packageFile) []*draft {
 	sum := l.fileChecksum(file.File)
 	for _, block := range l.blocks(file, "snapshot") {
 		d := newDraft(manifest.Snapshot, block.Name, file)
-		d.node.FQN = properties.FQN(file.pkg.Name, file.Path, stem(file.Path), block.Name)
+		d.node.FQN = properties.FQN(file.pkg.Name, file.Path, file.Stem(), block.Name)
 		d.node.Checksum = sum
 		d.setCode(block.Body)
 		drafts = append(drafts, d)
@@ -93,7 +93,7 @@ func (l *loader) readSnapshots(file packageFile) []*draft {
 const largestHashedSeed = 1 << 20
 
 func (l *loader) readSeed(file packageFile) []*draft {
-	d := newDraft(manifest.Seed, stem(file.Path), file)
+	d := newDraft(manifest.Seed, file.Stem(), file)
 	d.node.Details = py.DictOf("root_path", file.pkg.Dir)
 	if info, err := os.Stat(file.Abs); err == nil && info.Size() > largestHashedSeed {
 		d.node.Checksum = manifest.Checksum{Name: "path", Sum: file.OriginalPath}

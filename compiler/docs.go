@@ -105,7 +105,7 @@ func (l *loader) findDoc(from, owner, name string) *manifest.Doc {
 }
 
 func (l *loader) missingDoc(name string) error {
-	problem := diag.Errorf(diag.Position{}, "there is no docs block '%s'", name).WithHint("define it in a .md file, between {%% docs %s %%} and {%% enddocs %%}", name)
+	problem := diag.Problemf("there is no docs block '%s'", name).WithHint("define it in a .md file, between {%% docs %s %%} and {%% enddocs %%}", name)
 	if !l.maySuggest() {
 		return problem
 	}

@@ -5,6 +5,7 @@ import (
 	"purlin/compiler/diag"
 	"purlin/compiler/manifest"
 	"purlin/compiler/parallel"
+	"purlin/compiler/project"
 	"purlin/compiler/properties"
 )
 
@@ -14,7 +15,7 @@ func (l *loader) readProperties() []*properties.Entry {
 		entries []*properties.Entry
 		sources []properties.Source
 	}
-	files := l.files(resourceFolders, ".yml", ".yaml")
+	files := l.files((*project.Package).ResourcePaths, ".yml", ".yaml")
 	var all contents
 	for _, found := range parallel.Gather(l.ctx, files, func(file packageFile) []contents {
 		entries, sources := l.readPropertyFile(file)

@@ -62,6 +62,7 @@ func TestErrors(t *testing.T) {
 		{"microbatch", "-- models/a.sql --\n{{ config(materialized='incremental', incremental_strategy='microbatch', event_time='t', begin='soon') }}\n", []string{"models/a.sql:1 begin"}},
 		{"a node type that removes a common key", "-- node_types/t.yml --\noptions: {from: null}\n-- node_types/t.sql --\nselect 1\n-- nodes/n.yml --\ntype: t\n",
 			[]string{"node_types/t.yml:1 a key of every node"}},
+		{"a profile that is no name", "-- dbt_project.yml --\nname: demo\nprofile: [a]\n", []string{"dbt_project.yml:2 name of a profile"}},
 		{"latest version", a + yml + "models:\n  - name: a\n    latest_version: 3\n    versions: [{v: 1}]\n", []string{"models/p.yml:3 no version 3"}},
 		{"two primary keys", a + yml + "models:\n  - name: a\n    columns: [{name: x, constraints: &k [{type: primary_key}]}, {name: z, constraints: *k}]\n", []string{"models/p.yml:2 more than one primary key"}},
 		{"unit test", "-- models/a.sql --\n{{ is_incremental() }}\n" + yml + "unit_tests:\n  - {name: u, model: a, given: [], expect: {format: csv, fixture: f}}\n",

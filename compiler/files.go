@@ -12,7 +12,6 @@ import (
 	"purlin/compiler/diag"
 	"purlin/compiler/jinja"
 	"purlin/compiler/manifest"
-	"purlin/compiler/nodetype"
 	"purlin/compiler/project"
 )
 
@@ -35,20 +34,16 @@ func (l *loader) files(folders func(*project.Package) []string, extensions ...st
 	return all
 }
 
-func resourceFolders(p *project.Package) []string {
-	return slices.Concat(p.ModelPaths, p.SeedPaths, p.SnapshotPaths, p.AnalysisPaths, p.MacroPaths, p.TestPaths, p.FunctionPaths)
-}
-
 // nodeFolders leaves out nodes/ where a project already uses it for one of dbt's resources.
 func nodeFolders(pkg *project.Package) []string {
-	taken := slices.ContainsFunc(resourceFolders(pkg), func(folder string) bool {
+	taken := slices.ContainsFunc(pkg.ResourcePaths(), func(folder string) bool {
 		top, _, _ := strings.Cut(path.Clean(folder), "/")
-		return top == nodetype.NodesFolder || top == "."
+		return top == project.NodesFolder || top == "."
 	})
 	if taken {
 		return nil
 	}
-	return []string{nodetype.NodesFolder}
+	return []string{project.NodesFolder}
 }
 
 func subfolders(folders []string, name string) []string {
@@ -106,5 +101,3 @@ func startOf(source jinja.Source) diag.Position {
 func sourceAt(at diag.Position, text string) jinja.Source {
 	return jinja.Source{File: at.File, Line: at.Line, Text: text}
 }
-
-func stem(file string) string { return strings.TrimSuffix(path.Base(file), path.Ext(file)) }

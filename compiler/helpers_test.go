@@ -11,6 +11,7 @@ import (
 	"purlin/compiler"
 	"purlin/compiler/dbt"
 	"purlin/compiler/diag"
+	"purlin/compiler/manifest"
 	"purlin/compiler/project"
 )
 
@@ -44,6 +45,7 @@ func loadFiles(t *testing.T, files []txtar.File) outcome {
 		o.warnings = append(o.warnings, d)
 		return nil
 	}}
+	inv.Log = func(*manifest.Node, string, string) {}
 	ws, err := project.Load(t.Context(), project.Options{Dir: dir, ProfilesDir: dir, Context: inv.Globals()})
 	if err != nil {
 		return outcome{err: err}

@@ -19,8 +19,6 @@ type loader struct {
 	*Project
 	ctx            context.Context
 	errs, warnings diag.Collector
-	// hooks holds the parsed form of each hook's text, which whole folders tend to share.
-	hooks sync.Map
 	// checksums holds those of files, by absolute path: one file may define many nodes.
 	checksums sync.Map
 	// suggestions counts the searches for a misspelt name, each of which reads every name.

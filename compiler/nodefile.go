@@ -22,7 +22,7 @@ func (l *loader) readNodeFiles(files []packageFile) []*draft {
 	types, err := nodetype.NewRegistry(l.Workspace)
 	l.errs.Add(err)
 	return parallel.Gather(l.ctx, files, func(file packageFile) []*draft {
-		d := newDraft(manifest.Model, stem(file.Path), file)
+		d := newDraft(manifest.Model, file.Stem(), file)
 		l.prepare(d)
 		l.fail(d, l.readNodeFile(d, file, types))
 		return []*draft{d}

@@ -198,7 +198,7 @@ func (c *Context) warnOnce(args py.Args) (py.Value, error) {
 	if _, repeated := c.env.warned.LoadOrStore(message, true); repeated {
 		return nil, nil
 	}
-	return nil, c.env.invocation.warn(diag.Errorf(c.position(), "%s", message).Named("AdapterEventWarning"))
+	return nil, c.env.invocation.Warn(diag.Errorf(c.position(), "%s", message).Named("AdapterEventWarning"))
 }
 
 func (c *Context) strategyMacro(args py.Args) (py.Value, error) {
@@ -211,7 +211,7 @@ func (c *Context) strategyMacro(args py.Args) (py.Value, error) {
 	if found, ok := c.lookup(name); ok {
 		return found, nil
 	}
-	return nil, problem("there is no incremental strategy '%s'", strategy).WithHint("to add it, define the macro %s", name)
+	return nil, diag.Problemf("there is no incremental strategy '%s'", strategy).WithHint("to add it, define the macro %s", name)
 }
 
 func (*Context) hardDeletes(args py.Args) (py.Value, error) {
@@ -223,5 +223,5 @@ func (*Context) hardDeletes(args py.Args) (py.Value, error) {
 		return "invalidate", err
 	}
 	chosen, err := py.CallMethod(config, "get", py.Positional("hard_deletes"))
-	return cmp.Or(textOf(chosen), "ignore"), err
+	return cmp.Or(py.TextOf(chosen), "ignore"), err
 }

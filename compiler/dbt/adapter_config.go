@@ -14,7 +14,7 @@ func (s settings) Attr(name string) (py.Value, bool, error) {
 	case "project_name":
 		value = ws.Root.Name
 	case "version":
-		value = textOrNone(ws.Root.Version)
+		value = py.OrNone(ws.Root.Version)
 	case "project_root":
 		value = ws.Dir
 	case "target_path":
@@ -59,7 +59,7 @@ func (s settings) Attr(name string) (py.Value, bool, error) {
 func (s settings) dependencies() *py.Dict {
 	packages := py.NewDict()
 	for _, pkg := range s.c.env.workspace.Packages {
-		packages.Set(pkg.Name, py.DictOf("project_name", pkg.Name, "version", textOrNone(pkg.Version), "project_root", pkg.Dir))
+		packages.Set(pkg.Name, py.DictOf("project_name", pkg.Name, "version", py.OrNone(pkg.Version), "project_root", pkg.Dir))
 	}
 	return packages
 }

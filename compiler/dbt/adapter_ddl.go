@@ -1,6 +1,7 @@
 package dbt
 
 import (
+	"purlin/compiler/diag"
 	"purlin/compiler/dialect"
 	"purlin/compiler/py"
 )
@@ -10,7 +11,7 @@ func (c *Context) runMacro(name string, args ...py.Value) error {
 	index := &c.env.macros
 	m := index.visible(index.rootName, name)
 	if m == nil {
-		return problem("there is no macro named '%s'", name)
+		return diag.Problemf("there is no macro named '%s'", name)
 	}
 	_, err := c.bind(m).Call(py.Positional(args...))
 	return err
@@ -45,7 +46,7 @@ func (c *Context) dropRelation(args py.Args) (py.Value, error) {
 	}
 	relation := given[0].name
 	if relation.Kind == "" {
-		return nil, problem("%s cannot be dropped, because it is not known whether it is a table or a view", given[0].render()).
+		return nil, diag.Problemf("%s cannot be dropped, because it is not known whether it is a table or a view", given[0].render()).
 			WithHint("get it from adapter.get_relation(), or use incorporate(type='table')")
 	}
 	if err := c.runMacro("drop_relation", c.env.Relation(relation)); err != nil {

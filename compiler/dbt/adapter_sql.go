@@ -3,6 +3,7 @@ package dbt
 import (
 	"strings"
 
+	"purlin/compiler/diag"
 	"purlin/compiler/dialect"
 	"purlin/compiler/py"
 )
@@ -58,7 +59,7 @@ func (e *Env) withBindings(sql string, values []py.Value) (string, error) {
 		}
 	}
 	if len(between) != len(values) {
-		return "", problem("the statement has %d placeholders but %d bindings", len(between), len(values))
+		return "", diag.Problemf("the statement has %d placeholders but %d bindings", len(between), len(values))
 	}
 	var bound strings.Builder
 	for i, value := range values {

@@ -3,6 +3,7 @@ package dbt
 import (
 	"cmp"
 
+	"purlin/compiler/diag"
 	"purlin/compiler/dialect"
 	"purlin/compiler/py"
 )
@@ -70,7 +71,7 @@ func (k relationClass) create(args py.Args) (py.Value, error) {
 	}
 	positions := []string{"database", "schema", "identifier", "type"}
 	if len(args.Positional) > len(positions) {
-		return nil, problem("Relation.create() takes a database, a schema, an identifier and a type")
+		return nil, diag.Problemf("Relation.create() takes a database, a schema, an identifier and a type")
 	}
 	for i, value := range args.Positional {
 		fields.Set(positions[i], value)
@@ -95,7 +96,7 @@ func (k relationClass) createFrom(args py.Args) (py.Value, error) {
 			Quoted:     WithQuoting(WithQuoting(k.quoting, source.Dict("config").Dict("quoting")), source.Dict("quoting")),
 		}), nil
 	}
-	return nil, problem("Relation.create_from() takes a node, not %s", py.TypeName(source))
+	return nil, diag.Problemf("Relation.create_from() takes a node, not %s", py.TypeName(source))
 }
 
 func scdArgs(args py.Args) (py.Value, error) {

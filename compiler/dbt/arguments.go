@@ -2,6 +2,7 @@ package dbt
 
 import (
 	"purlin/compiler/dbt/agate"
+	"purlin/compiler/diag"
 	"purlin/compiler/py"
 )
 
@@ -25,7 +26,7 @@ func relationArguments(function string, args py.Args, names ...string) ([]*Relat
 	for i, value := range values {
 		var ok bool
 		if relations[i], ok = value.(*Relation); !ok {
-			return nil, problem("adapter.%s() takes a relation as `%s`, not %s", function, names[i], py.TypeName(value)).
+			return nil, diag.Problemf("adapter.%s() takes a relation as `%s`, not %s", function, names[i], py.TypeName(value)).
 				WithHint("get one from ref(), source(), `this` or api.Relation.create()")
 		}
 	}
@@ -35,7 +36,11 @@ func relationArguments(function string, args py.Args, names ...string) ([]*Relat
 func tableArgument(function string, value py.Value) (*agate.Table, error) {
 	table, ok := value.(*agate.Table)
 	if !ok {
-		return nil, problem("adapter.%s() takes a table, not %s", function, py.TypeName(value))
+		return nil, diag.Problemf("adapter.%s() takes a table, not %s", function, py.TypeName(value))
 	}
 	return table, nil
 }
+
+func problem(format string, args ...any) *diag.Diagnostic { return diag.Problemf(format, args...) }
+
+func textOf(value py.Value) string { return py.TextOf(value) }

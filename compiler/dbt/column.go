@@ -6,6 +6,7 @@ import (
 	"strconv"
 	"strings"
 
+	"purlin/compiler/diag"
 	"purlin/compiler/dialect"
 	"purlin/compiler/py"
 )
@@ -133,7 +134,7 @@ func (c *Column) Attr(name string) (py.Value, bool, error) {
 	case "numeric_scale":
 		return c.scale, true, nil
 	case "collation":
-		return textOrNone(c.collation), true, nil
+		return py.OrNone(c.collation), true, nil
 	case "fields":
 		return py.ListOf(c.fields()), true, nil
 	}
@@ -162,7 +163,7 @@ func (c *Column) method(name string) py.Func {
 	case "string_size":
 		return func(py.Args) (py.Value, error) {
 			if !c.isText() {
-				return nil, problem("the column '%s' is %s, so it has no string_size()", c.name, c.dtype)
+				return nil, diag.Problemf("the column '%s' is %s, so it has no string_size()", c.name, c.dtype)
 			}
 			return c.textSize(), nil
 		}

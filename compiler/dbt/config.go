@@ -3,6 +3,7 @@ package dbt
 import (
 	"strings"
 
+	"purlin/compiler/diag"
 	"purlin/compiler/manifest"
 	"purlin/compiler/py"
 )
@@ -24,7 +25,7 @@ func (o configObject) Call(args py.Args) (py.Value, error) {
 	} else if given, ok := onlyDict(args); ok {
 		call.Update(given)
 	} else {
-		return nil, problem("config() takes either keyword arguments or one dictionary")
+		return nil, diag.Problemf("config() takes either keyword arguments or one dictionary")
 	}
 	for _, key := range []string{"pre_hook", "post_hook"} {
 		hooks, ok := call.Get(key)
@@ -32,7 +33,7 @@ func (o configObject) Call(args py.Args) (py.Value, error) {
 			continue
 		}
 		if call.Has(manifest.ConfigKey(key)) {
-			return nil, problem("config() was given both %s and %s", key, manifest.ConfigKey(key))
+			return nil, diag.Problemf("config() was given both %s and %s", key, manifest.ConfigKey(key))
 		}
 		call.Delete(key)
 		call.Set(manifest.ConfigKey(key), hooks)
@@ -91,38 +92,43 @@ func (o configObject) read(method string, args py.Args) (py.Value, error) {
 	}
 	var name string
 	var fallback, validator py.Value
-	var err error
+	spec := []any{"name", &name, "default?", &fallback, "validator?", &validator}
 	required := strings.HasSuffix(method, "require")
 	if required {
-		err = args.Unpack(method, "name", &name, "validator?", &validator)
-	} else {
-		err = args.Unpack(method, "name", &name, "default?", &fallback, "validator?", &validator)
+		spec = []any{"name", &name, "validator?", &validator}
 	}
-	if err != nil {
+	if err := args.Unpack(method, spec...); err != nil {
 		return nil, err
 	}
-	kind, settings := "config", o.settings()
+	section := "config"
 	if strings.HasPrefix(method, "meta_") {
-		kind, settings = "meta", settings.Dict("meta")
-	} else {
-		name = manifest.ConfigKey(name)
+		section = "meta"
 	}
-	value, found := settings.Get(name)
-	late, isText := value.(string)
+	value, found, err := o.setting(section, name)
 	switch {
-	case isText && kind == "config" && name == "snowflake_warehouse":
-		value, err = o.c.withWarehouseSize(late)
-	case found:
-		value = o.c.unshared(kind, name, value)
-	case required:
-		return nil, problem("'%s' needs '%s' in its %s", o.c.referrer().Name, name, kind)
-	default:
+	case !found && required:
+		return nil, diag.Problemf("'%s' needs '%s' in its %s", o.c.referrer().Name, name, section)
+	case !found:
 		value = fallback
 	}
 	if err == nil && validator != nil && (required || fallback != nil) {
 		_, err = py.Call(validator, py.Positional(value))
 	}
 	return value, err
+}
+
+// setting returns a value of the node's config, or of its meta, that a template may change.
+func (o configObject) setting(section, name string) (value py.Value, found bool, err error) {
+	if section == "meta" {
+		value, found = o.settings().Dict("meta").Get(name)
+		return o.c.unshared(section, name, value), found, nil
+	}
+	name = manifest.ConfigKey(name)
+	value, found = o.settings().Get(name)
+	if late, isText := value.(string); isText && name == "snowflake_warehouse" {
+		value, err = o.c.withWarehouseSize(late)
+	}
+	return o.c.unshared(section, name, value), found, err
 }
 
 func (o configObject) persists(part string) py.Func {

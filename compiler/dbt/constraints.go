@@ -50,10 +50,10 @@ func (c *Context) constraintClauses(constraints []py.Value, render func(*py.Dict
 		var err error
 		switch {
 		case unsupported && constraint.Value("warn_unsupported") != false:
-			err = c.env.invocation.warn(diag.Errorf(c.referrer().At, "%s has no %s constraints, so this one is left out", d.Name, kind).
+			err = c.env.invocation.Warn(diag.Errorf(c.referrer().At, "%s has no %s constraints, so this one is left out", d.Name, kind).
 				WithHint("set warn_unsupported: false on it to silence this").Named("ConstraintNotSupported"))
 		case slices.Contains(d.Adapter.Unenforced, kind) && constraint.Value("warn_unenforced") != false:
-			err = c.env.invocation.warn(diag.Errorf(c.referrer().At, "%s records %s constraints but does not enforce them", d.Name, kind).
+			err = c.env.invocation.Warn(diag.Errorf(c.referrer().At, "%s records %s constraints but does not enforce them", d.Name, kind).
 				WithHint("set warn_unenforced: false on it to silence this").Named("ConstraintNotEnforced"))
 		}
 		if err == nil && kind == "foreign_key" {

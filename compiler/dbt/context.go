@@ -112,7 +112,7 @@ func (c *Context) Render(source jinja.Source) (string, error) {
 	if !jinja.HasTags(source.Text) {
 		return source.Text, nil
 	}
-	template, err := c.env.template(source)
+	template, err := c.env.Template(source)
 	if err != nil {
 		return "", err
 	}
@@ -137,7 +137,7 @@ func (c *Context) Call(name string, args py.Args) (py.Value, error) {
 			defer c.leave()
 			return py.Call(builtin, args)
 		}
-		return nil, problem("there is no macro named '%s'", name).Suggest(name, c.env.macros.names(c.pkg))
+		return nil, diag.Problemf("there is no macro named '%s'", name).Suggest(name, c.env.macros.names(c.pkg))
 	}
 	if c.node == nil && c.operation == nil {
 		c.operate(m)
@@ -162,7 +162,7 @@ func (c *Context) Set(name string, value py.Value) {
 }
 
 // Warn reports a warning of a template, or returns it when warnings are errors.
-func (c *Context) Warn(warning *diag.Diagnostic) error { return c.env.invocation.warn(warning) }
+func (c *Context) Warn(warning *diag.Diagnostic) error { return c.env.invocation.Warn(warning) }
 
 // Ephemerals returns the ephemeral models that ref() has reached, in the order of their first use.
 func (c *Context) Ephemerals() []*manifest.Node { return c.ephemerals }

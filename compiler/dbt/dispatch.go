@@ -60,16 +60,16 @@ func (c *Context) adapterDispatch(args py.Args) (py.Value, error) {
 		return nil, err
 	}
 	if pkg, name, qualified := strings.Cut(key.name, "."); qualified {
-		return nil, problem("adapter.dispatch takes a macro's name without its package, not '%s'", key.name).
+		return nil, diag.Problemf("adapter.dispatch takes a macro's name without its package, not '%s'", key.name).
 			WithHint("write adapter.dispatch('%s', '%s')", name, pkg)
 	}
 	if packages != nil {
-		return nil, problem("adapter.dispatch no longer takes `packages`").
+		return nil, diag.Problemf("adapter.dispatch no longer takes `packages`").
 			WithHint("pass the package's name as macro_namespace, and set a search order under `dispatch` in dbt_project.yml")
 	}
 	m := c.env.macros.dispatch(key)
 	if m == nil {
-		return nil, problem("adapter.dispatch found no variant of the macro '%s'", key.name).
+		return nil, diag.Problemf("adapter.dispatch found no variant of the macro '%s'", key.name).
 			WithHint("define one of %s", strings.Join(c.env.macros.candidates(key), ", "))
 	}
 	return c.bind(m), nil
@@ -98,9 +98,4 @@ func (c *Context) override(name string) *macro {
 		return m
 	}
 	return nil
-}
-
-// problem returns an error that the template engine places at the call being evaluated.
-func problem(format string, args ...any) *diag.Diagnostic {
-	return diag.Errorf(diag.Position{}, format, args...)
 }

@@ -90,8 +90,8 @@ func NewEnv(ws *project.Workspace, d *dialect.Dialect, inv *Invocation, m *manif
 	return e
 }
 
-// template parses source once, however many nodes render it.
-func (e *Env) template(source jinja.Source) (*jinja.Template, error) {
+// Template parses source once, however many nodes render it.
+func (e *Env) Template(source jinja.Source) (*jinja.Template, error) {
 	if cached, ok := e.templates.Load(source); ok {
 		return cached.(*jinja.Template), nil
 	}

@@ -66,7 +66,7 @@ func (e exceptions) Attr(name string) (py.Value, bool, error) {
 		if err != nil {
 			return nil, err
 		}
-		return nil, problem("%s", text)
+		return nil, diag.Problemf("%s", text)
 	}), message != "", nil
 }
 
@@ -76,7 +76,7 @@ func (e exceptions) warning(name, parameters, message, event string) py.Func {
 		if err != nil {
 			return nil, err
 		}
-		return "", e.c.env.invocation.warn(diag.Errorf(e.c.position(), "%s", text).Named(event))
+		return "", e.c.env.invocation.Warn(diag.Errorf(e.c.position(), "%s", text).Named(event))
 	}
 }
 
@@ -103,7 +103,7 @@ func contractError(args py.Args) (py.Value, error) {
 		return nil, err
 	}
 	if len(declared) == 0 {
-		return nil, problem("the contract is enforced but lists no columns").WithHint("list each column with its data_type")
+		return nil, diag.Problemf("the contract is enforced but lists no columns").WithHint("list each column with its data_type")
 	}
 	want, got := typesByName(declared), typesByName(selected)
 	var differences []string
@@ -119,7 +119,7 @@ func contractError(args py.Args) (py.Value, error) {
 			differences = append(differences, fmt.Sprintf("%s is not in the contract", name))
 		}
 	}
-	return nil, problem("the query breaks its contract: %s", strings.Join(differences, "; "))
+	return nil, diag.Problemf("the query breaks its contract: %s", strings.Join(differences, "; "))
 }
 
 func typesByName(columns []py.Value) *py.Dict {
@@ -133,11 +133,11 @@ func typesByName(columns []py.Value) *py.Dict {
 
 func (*Context) tryOrCompilerError(args py.Args) (py.Value, error) {
 	if len(args.Positional) < 2 {
-		return nil, problem("try_or_compiler_error() takes a message, a function and that function's arguments")
+		return nil, diag.Problemf("try_or_compiler_error() takes a message, a function and that function's arguments")
 	}
 	value, err := py.Call(args.Positional[1], py.Args{Positional: args.Positional[2:], Keywords: args.Keywords})
 	if err != nil && !errors.Is(err, context.Canceled) {
-		return nil, problem("%s", py.Str(args.Positional[0]))
+		return nil, diag.Problemf("%s", py.Str(args.Positional[0]))
 	}
 	return value, err
 }

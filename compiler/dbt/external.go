@@ -38,7 +38,7 @@ func (e *Env) NodeRelation(node *manifest.Node) (*Relation, error) {
 func sourceFields(node *manifest.Node) *py.Dict {
 	fields := py.DictOf(
 		"name", node.Name, "identifier", node.Relation.Identifier, "schema", node.Relation.Schema,
-		"database", textOrNone(node.Relation.Database), "tags", py.ListOf(node.Tags),
+		"database", py.OrNone(node.Relation.Database), "tags", py.ListOf(node.Tags),
 	)
 	if node.Source != nil {
 		fields.Update(node.Source.SourceMeta)

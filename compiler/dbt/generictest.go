@@ -95,7 +95,7 @@ func (c *Context) renderNative(text string) (py.Value, error) {
 		// Jinja drops one final newline, also from text without tags.
 		return strings.TrimSuffix(text, "\n"), nil
 	}
-	template, err := c.env.template(jinja.Source{Text: text})
+	template, err := c.env.Template(jinja.Source{Text: text})
 	if err != nil {
 		return nil, err
 	}

@@ -62,7 +62,7 @@ func (i *Invocation) logFunc(node *manifest.Node) py.Func {
 		if py.Truth(info) {
 			level = "info"
 		}
-		i.log(node, level, py.Str(message))
+		i.Log(node, level, py.Str(message))
 		return "", nil
 	}
 }
@@ -73,22 +73,9 @@ func (i *Invocation) printFunc(node *manifest.Node) py.Func {
 		if err := args.Unpack("print", "msg", &message); err != nil {
 			return nil, err
 		}
-		i.log(node, "print", py.Str(message))
+		i.Log(node, "print", py.Str(message))
 		return "", nil
 	}
-}
-
-func (i *Invocation) log(node *manifest.Node, level, text string) {
-	if i.Log != nil {
-		i.Log(node, level, text)
-	}
-}
-
-func (i *Invocation) warn(warning *diag.Diagnostic) error {
-	if i.Warn == nil {
-		return nil
-	}
-	return i.Warn(warning)
 }
 
 // flags is the `flags` of templates.

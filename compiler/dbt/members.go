@@ -3,6 +3,7 @@ package dbt
 import (
 	"cmp"
 
+	"purlin/compiler/diag"
 	"purlin/compiler/jinja"
 	"purlin/compiler/manifest"
 	"purlin/compiler/py"
@@ -79,9 +80,9 @@ func memberTable() map[string]member {
 
 func (c *Context) database() py.Value {
 	if c.node == nil {
-		return textOrNone(c.env.workspace.Target.Database)
+		return py.OrNone(c.env.workspace.Target.Database)
 	}
-	return textOrNone(c.node.Relation.Database)
+	return py.OrNone(c.node.Relation.Database)
 }
 
 func (c *Context) schema() py.Value {
@@ -143,31 +144,15 @@ func (c *Context) write(args py.Args) (py.Value, error) {
 func (c *Context) loadAgateTable(args py.Args) (py.Value, error) {
 	load, ok := c.runnerBuiltin("load_agate_table")
 	if !ok || c.node == nil || c.node.Kind != manifest.Seed {
-		return nil, problem("load_agate_table() works only while a seed is being built")
+		return nil, diag.Problemf("load_agate_table() works only while a seed is being built")
 	}
 	return py.Call(load, args)
 }
 
 func (*Context) adapterMacro(py.Args) (py.Value, error) {
-	return nil, problem("adapter_macro() was removed from dbt").WithHint("write adapter.dispatch('NAME', 'PACKAGE')(...)")
+	return nil, diag.Problemf("adapter_macro() was removed from dbt").WithHint("write adapter.dispatch('NAME', 'PACKAGE')(...)")
 }
 
 func (*Context) submitPythonJob(py.Args) (py.Value, error) {
-	return nil, problem("purlin does not run Python models")
-}
-
-// textOrNone gives None for a part of a name that is left out.
-func textOrNone(text string) py.Value {
-	if text == "" {
-		return nil
-	}
-	return text
-}
-
-// textOf is the reverse of textOrNone. What is undefined prints as nothing, too.
-func textOf(value py.Value) string {
-	if value == nil {
-		return ""
-	}
-	return py.Str(value)
+	return nil, diag.Problemf("purlin does not run Python models")
 }

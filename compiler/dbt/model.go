@@ -147,7 +147,7 @@ func (o *nodeObject) Attr(name string) (py.Value, bool, error) {
 	case "tags":
 		return py.ListOf(node.Tags), true, nil
 	case "database":
-		return textOrNone(node.Relation.Database), true, nil
+		return py.OrNone(node.Relation.Database), true, nil
 	case "schema":
 		return node.Relation.Schema, true, nil
 	case "identifier", "alias":

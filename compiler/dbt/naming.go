@@ -4,6 +4,7 @@ import (
 	"context"
 	"strings"
 
+	"purlin/compiler/diag"
 	"purlin/compiler/manifest"
 	"purlin/compiler/py"
 )
@@ -18,7 +19,7 @@ type nameKey struct {
 func (e *Env) Name(ctx context.Context, node *manifest.Node, component string, custom py.Value) (string, error) {
 	m := e.macros.visible(node.Package, "generate_"+component+"_name")
 	if m == nil {
-		return "", problem("there is no macro named 'generate_%s_name'", component)
+		return "", diag.Problemf("there is no macro named 'generate_%s_name'", component)
 	}
 	_, isText := custom.(string)
 	key, cacheable := nameKey{m, custom}, isText || custom == nil
@@ -34,7 +35,7 @@ func (e *Env) Name(ctx context.Context, node *manifest.Node, component string, c
 	if err != nil {
 		return "", err
 	}
-	name := strings.TrimSpace(textOf(value))
+	name := strings.TrimSpace(py.TextOf(value))
 	// A macro that did not look at the node would say the same for any other.
 	if cacheable && !subject.seen {
 		e.names.Store(key, name)

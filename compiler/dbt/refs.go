@@ -4,6 +4,7 @@ import (
 	"fmt"
 	"slices"
 
+	"purlin/compiler/diag"
 	"purlin/compiler/dialect"
 	"purlin/compiler/manifest"
 	"purlin/compiler/py"
@@ -63,7 +64,7 @@ func (c *Context) reference(function string, args py.Args) (manifest.Ref, error)
 	case len(names) == 2:
 		ref.Package, ref.Name = names[0], names[1]
 	default:
-		return ref, problem("%s() takes a name, or a package and a name, but was given %d arguments", function, len(names))
+		return ref, diag.Problemf("%s() takes a name, or a package and a name, but was given %d arguments", function, len(names))
 	}
 	for _, keyword := range args.Keywords {
 		if keyword.Name != "version" && keyword.Name != "v" || !py.Truth(keyword.Value) {
@@ -73,7 +74,7 @@ func (c *Context) reference(function string, args py.Args) (manifest.Ref, error)
 		case string, int64, float64:
 			ref.Version = keyword.Value
 		default:
-			return ref, problem("the version in %s() must be a number or a string, not %s", function, py.TypeName(keyword.Value))
+			return ref, diag.Problemf("the version in %s() must be a number or a string, not %s", function, py.TypeName(keyword.Value))
 		}
 	}
 	return ref, nil
@@ -85,7 +86,7 @@ func textArguments(function string, args py.Args) ([]string, error) {
 		name, isText := value.(string)
 		// A macro that wraps ref() may pass None for the package.
 		if noPackage := value == nil && i == 0 && len(names) == 2; !isText && !noPackage {
-			wrong := problem("the arguments of %s() must be strings, not %s", function, py.TypeName(value))
+			wrong := diag.Problemf("the arguments of %s() must be strings, not %s", function, py.TypeName(value))
 			if missing, isMissing := value.(py.Undefined); isMissing && missing.Name != "" {
 				return nil, wrong.WithHint("put quotes around a name: '%s'", missing.Name)
 			}
@@ -104,7 +105,7 @@ func undeclared(node *manifest.Node, ref manifest.Ref) error {
 	if ref.Version != nil {
 		call += ", v=" + py.Repr(ref.Version)
 	}
-	return problem("ref(%s) was not reached while '%s' was parsed, so it is not among its dependencies", call, node.Name).
+	return diag.Problemf("ref(%s) was not reached while '%s' was parsed, so it is not among its dependencies", call, node.Name).
 		WithHint("add this line to the top of %s: -- depends_on: {{ ref(%s) }}", node.At.File, call)
 }
 
@@ -113,11 +114,11 @@ func (c *Context) referrer() *manifest.Node {
 	if c.node != nil {
 		return c.node
 	}
-	stand := &manifest.Node{Kind: manifest.Operation, Package: c.pkg}
+	standIn := &manifest.Node{Kind: manifest.Operation, Package: c.pkg}
 	if m := c.operation; m != nil {
-		stand.ID, stand.Name, stand.At = m.ID, m.Name, m.At
+		standIn.ID, standIn.Name, standIn.At = m.ID, m.Name, m.At
 	}
-	return stand
+	return standIn
 }
 
 // placeholder is what ref() and source() give before anything is resolved: as in dbt, the node's own relation.
@@ -145,7 +146,7 @@ func (c *Context) replacement(target *manifest.Node) (py.Value, error) {
 func (c *Context) storedAs(target *manifest.Node) (*Relation, error) {
 	if target.Ephemeral() {
 		if c.node == nil {
-			return nil, problem("an operation cannot ref '%s', which is ephemeral and so has no relation", target.Name)
+			return nil, diag.Problemf("an operation cannot ref '%s', which is ephemeral and so has no relation", target.Name)
 		}
 		if !slices.Contains(c.ephemerals, target) {
 			c.ephemerals = append(c.ephemerals, target)
@@ -214,7 +215,7 @@ func (c *Context) source(args py.Args) (py.Value, error) {
 		return nil, err
 	}
 	if len(names) != 2 {
-		return nil, problem("source() takes a source's name and a table's, but was given %d arguments", len(names))
+		return nil, diag.Problemf("source() takes a source's name and a table's, but was given %d arguments", len(names))
 	}
 	ref := manifest.SourceRef{Source: names[0], Table: names[1], At: c.position()}
 	if c.phase != running {

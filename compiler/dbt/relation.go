@@ -138,15 +138,15 @@ func (r *Relation) field(name string) (py.Value, bool) {
 	n, adapter := r.name, r.env.dialect.Adapter
 	switch name {
 	case "database":
-		return textOrNone(n.Database), true
+		return py.OrNone(n.Database), true
 	case "schema":
-		return textOrNone(n.Schema), true
+		return py.OrNone(n.Schema), true
 	case "identifier", "name", "table":
-		return textOrNone(n.Identifier), true
+		return py.OrNone(n.Identifier), true
 	case "type":
-		return textOrNone(string(n.Kind)), true
+		return py.OrNone(string(n.Kind)), true
 	case "path":
-		return py.DictOf("database", textOrNone(n.Database), "schema", textOrNone(n.Schema), "identifier", textOrNone(n.Identifier)), true
+		return py.DictOf("database", py.OrNone(n.Database), "schema", py.OrNone(n.Schema), "identifier", py.OrNone(n.Identifier)), true
 	case "quote_policy":
 		return partsDict(n.Quoted), true
 	case "include_policy":
@@ -162,9 +162,9 @@ func (r *Relation) field(name string) (py.Value, bool) {
 	case "limit":
 		return r.limit, true
 	case "external":
-		return textOrNone(r.external), true
+		return py.OrNone(r.external), true
 	case "information_schema_view":
-		return textOrNone(r.view), true
+		return py.OrNone(r.view), true
 	case "dbt_created", "require_alias", "is_iceberg_format":
 		return false, true
 	case "catalog":

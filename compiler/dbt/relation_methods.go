@@ -1,6 +1,7 @@
 package dbt
 
 import (
+	"purlin/compiler/diag"
 	"purlin/compiler/dialect"
 	"purlin/compiler/py"
 )
@@ -55,7 +56,7 @@ func (r *Relation) with(changes *py.Dict) *Relation {
 	name, path := &changed.name, changes.Dict("path")
 	set := func(field *string, from *py.Dict, key string) {
 		if from.Has(key) {
-			*field = textOf(from.Value(key))
+			*field = py.TextOf(from.Value(key))
 		}
 	}
 	set(&name.Database, path, "database")
@@ -114,7 +115,7 @@ func (r *Relation) matches(args py.Args) (py.Value, error) {
 	}
 	dropNones(parts)
 	if parts.Len() == 0 {
-		return nil, problem("matches() needs a database, a schema or an identifier")
+		return nil, diag.Problemf("matches() needs a database, a schema or an identifier")
 	}
 	d := r.env.dialect
 	return d.Key(r.with(py.DictOf("path", parts)).name) == d.Key(r.name), nil

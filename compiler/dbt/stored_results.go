@@ -6,6 +6,7 @@ import (
 	"path/filepath"
 
 	"purlin/compiler/dbt/agate"
+	"purlin/compiler/diag"
 	"purlin/compiler/dialect"
 	"purlin/compiler/py"
 )
@@ -35,7 +36,7 @@ func (*Response) TypeName() string { return "AdapterResponse" }
 func (r *Response) String() string { return r.Message }
 
 func (r *Response) fields() *py.Dict {
-	return py.DictOf("_message", r.Message, "code", textOrNone(r.Code), "rows_affected", r.RowsAffected, "query_id", textOrNone(r.QueryID))
+	return py.DictOf("_message", r.Message, "code", py.OrNone(r.Code), "rows_affected", r.RowsAffected, "query_id", py.OrNone(r.QueryID))
 }
 
 // Attr implements py.HasAttrs.
@@ -58,7 +59,7 @@ func (e *Env) NewTable(result *dialect.Result) *agate.Table {
 
 type tableOutput struct{ env *Env }
 
-func (o tableOutput) Print(text string) { o.env.invocation.log(nil, "print", text) }
+func (o tableOutput) Print(text string) { o.env.invocation.Log(nil, "print", text) }
 
 // Save takes a relative path from the project's folder, which is where dbt runs.
 func (o tableOutput) Save(path, text string) error {
@@ -98,7 +99,7 @@ func (c *Context) Store(name string, response *Response, table *agate.Table) {
 func (c *Context) store(name string, response *Response, table py.Value) (py.Value, error) {
 	rows, ok := table.(*agate.Table)
 	if !ok && py.Truth(table) {
-		return nil, problem("agate_table must be a query's result, not %s", py.TypeName(table))
+		return nil, diag.Problemf("agate_table must be a query's result, not %s", py.TypeName(table))
 	}
 	c.Store(name, response, rows)
 	return "", nil
@@ -111,7 +112,7 @@ func (c *Context) storeResult(args py.Args) (py.Value, error) {
 	}
 	response, ok := given.(*Response)
 	if !ok {
-		response = &Response{Message: textOf(given)}
+		response = &Response{Message: py.TextOf(given)}
 	}
 	return c.store(py.Str(name), response, table)
 }
@@ -123,7 +124,7 @@ func (c *Context) storeRawResult(args py.Args) (py.Value, error) {
 	if err != nil {
 		return nil, err
 	}
-	return c.store(py.Str(name), &Response{Message: textOf(message), Code: textOf(code), RowsAffected: rows}, table)
+	return c.store(py.Str(name), &Response{Message: py.TextOf(message), Code: py.TextOf(code), RowsAffected: rows}, table)
 }
 
 func (c *Context) loadResult(args py.Args) (py.Value, error) {

@@ -1,6 +1,7 @@
 package dbt
 
 import (
+	"purlin/compiler/diag"
 	"purlin/compiler/py"
 )
 
@@ -22,6 +23,6 @@ func (anyOf) Call(allowed py.Args) (py.Value, error) {
 		if ok, err := py.Contains(choices, value); ok || err != nil {
 			return nil, err
 		}
-		return nil, problem("%s is not one of %s", py.Repr(value), py.Repr(choices))
+		return nil, diag.Problemf("%s is not one of %s", py.Repr(value), py.Repr(choices))
 	}), nil
 }

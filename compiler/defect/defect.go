@@ -35,7 +35,7 @@ func catch(steps func()) (caught *bug) {
 // Survive returns the error of steps, or their panic as one.
 func Survive(steps func() error) (err error) {
 	if caught := catch(func() { err = steps() }); caught != nil {
-		return diag.Errorf(diag.Position{}, "purlin has a bug: %v\n%s", caught.cause, caught.stack).WithHint("report it, with the lines above")
+		return diag.Problemf("purlin has a bug: %v\n%s", caught.cause, caught.stack).WithHint("report it, with the lines above")
 	}
 	return err
 }

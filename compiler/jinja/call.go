@@ -47,7 +47,7 @@ func (a *arguments) evaluate(f *frame) (args py.Args, err error) {
 }
 
 func repeatedArgumentError(name string) error {
-	return errorf("the argument '%s' is given twice", name)
+	return diag.Problemf("the argument '%s' is given twice", name)
 }
 
 func (a *arguments) spreadPositional(f *frame, args *py.Args) error {
@@ -75,7 +75,7 @@ func (a *arguments) spreadKeywords(f *frame, keywords []py.Keyword) ([]py.Keywor
 	for key, value := range mapping.Pairs() {
 		name, ok := key.(string)
 		if !ok {
-			return nil, errorf("** needs a dict whose keys are strings, not %s", py.Repr(key))
+			return nil, diag.Problemf("** needs a dict whose keys are strings, not %s", py.Repr(key))
 		}
 		if slices.ContainsFunc(a.keywords, func(written keywordArgument) bool { return written.name == name }) {
 			return nil, repeatedArgumentError(name)
@@ -118,7 +118,7 @@ func (e *callExpr) eval(f *frame) (py.Value, error) {
 
 func (th *Thread) unknownCallee(name string) *diag.Diagnostic {
 	if name == "caller" {
-		return errorf("'caller' is undefined").WithHint("this macro needs a body: use it with {%% call %%} ... {%% endcall %%}")
+		return diag.Problemf("'caller' is undefined").WithHint("this macro needs a body: use it with {%% call %%} ... {%% endcall %%}")
 	}
 	return th.unknownName(name, "no macro has that name; if it belongs to a package, install the package with 'deps'")
 }
@@ -129,7 +129,7 @@ func (th *Thread) unknownName(name, hint string) *diag.Diagnostic {
 	if lister, ok := th.globals.(Lister); ok {
 		names = slices.AppendSeq(names, lister.Names())
 	}
-	return errorf("'%s' is undefined", name).WithHint("%s", hint).Suggest(name, slices.Values(names))
+	return diag.Problemf("'%s' is undefined", name).WithHint("%s", hint).Suggest(name, slices.Values(names))
 }
 
 // application is what filters and tests share: a name that is applied to a value, with arguments.

@@ -23,11 +23,6 @@ type returned struct{ value py.Value }
 
 func (*returned) Error() string { return "return() can only be called inside a macro" }
 
-// errorf returns an error that gets its place from the expression or tag that meets it.
-func errorf(format string, args ...any) *diag.Diagnostic {
-	return diag.Errorf(diag.Position{}, format, args...)
-}
-
 // place gives an error what it lacks of a position, a source line and a chain of macros.
 // It never changes err, which may be shared.
 func (f *frame) place(err error, offset int) error {

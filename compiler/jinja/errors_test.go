@@ -75,7 +75,7 @@ func TestErrorHasTheChainOfMacros(t *testing.T) {
 
 func TestErrorsOfBuiltins(t *testing.T) {
 	plain := errors.New("no warehouse")
-	unplaced := diag.Errorf(diag.Position{}, "no such var").WithHint("declare it")
+	unplaced := diag.Problemf("no such var").WithHint("declare it")
 	placed := diag.Errorf(diag.Position{File: "schema.yml", Line: 7}, "bad value")
 	for given, want := range map[error]string{
 		plain:    "macros.sql:1: no warehouse\n     1 | {% macro m() %}{{ fail() }}{% endmacro %}\n  in macro m, called at model.sql:1",

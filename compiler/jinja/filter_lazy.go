@@ -3,6 +3,7 @@ package jinja
 import (
 	"slices"
 
+	"purlin/compiler/diag"
 	"purlin/compiler/py"
 )
 
@@ -115,7 +116,7 @@ func (s selection) start(in invocation, value py.Value) (py.Next, error) {
 	var reader keyReader
 	if s.byAttribute {
 		if len(in.args.Positional) == 0 {
-			return nil, errorf("'%s' needs the name of an attribute", in.name)
+			return nil, diag.Problemf("'%s' needs the name of an attribute", in.name)
 		}
 		reader, in.args.Positional = in.keyReader(in.args.Positional[0], false), in.args.Positional[1:]
 	}
@@ -177,7 +178,7 @@ func batches(in invocation, value py.Value) (py.Next, error) {
 		return nil, err
 	}
 	if size <= 0 {
-		return nil, errorf("the size of a 'batch' must be above zero")
+		return nil, diag.Problemf("the size of a 'batch' must be above zero")
 	}
 	if filler != nil {
 		if err := py.CheckItems(size); err != nil {
@@ -203,7 +204,7 @@ func columns(in invocation, value py.Value) (py.Next, error) {
 		return nil, err
 	}
 	if count <= 0 {
-		return nil, errorf("the number of lists that 'slice' makes must be above zero")
+		return nil, diag.Problemf("the number of lists that 'slice' makes must be above zero")
 	}
 	size, longer, given := len(items)/count, len(items)%count, 0
 	return func() (py.Value, bool, error) {

@@ -4,6 +4,7 @@ import (
 	"strings"
 	"unicode/utf8"
 
+	"purlin/compiler/diag"
 	"purlin/compiler/py"
 )
 
@@ -24,7 +25,7 @@ func prettyPrint(value py.Value) (string, error) {
 // withSortedKeys copies a value, and takes one from budget for each part of it.
 func withSortedKeys(value py.Value, depth int, budget *int) (_ py.Value, err error) {
 	if *budget--; *budget < 0 || depth > maxNesting {
-		return nil, errorf("the value is too large or too deeply nested for 'pprint'")
+		return nil, diag.Problemf("the value is too large or too deeply nested for 'pprint'")
 	}
 	if dict, ok := value.(*py.Dict); ok {
 		sorted := py.NewDict()

@@ -5,6 +5,7 @@ import (
 	"slices"
 	"strings"
 
+	"purlin/compiler/diag"
 	"purlin/compiler/py"
 )
 
@@ -183,7 +184,7 @@ func dictSortFilter(in invocation, value py.Value) (py.Value, error) {
 	}
 	position := slices.Index([]string{"key", "value"}, by)
 	if position < 0 {
-		return nil, errorf("'dictsort' sorts by 'key' or by 'value', not by '%s'", by)
+		return nil, diag.Problemf("'dictsort' sorts by 'key' or by 'value', not by '%s'", by)
 	}
 	mapping, err := mappingOf(in.name, value)
 	if err != nil {

@@ -5,6 +5,7 @@ import (
 	"unicode"
 	"unicode/utf8"
 
+	"purlin/compiler/diag"
 	"purlin/compiler/py"
 )
 
@@ -77,7 +78,7 @@ func formatFilter(in invocation, value py.Value) (py.Value, error) {
 		return py.Binary(py.Mod, py.Str(value), py.Tuple(in.args.Positional))
 	}
 	if len(in.args.Positional) > 0 {
-		return nil, errorf("'format' takes arguments by position or by name, but not both")
+		return nil, diag.Problemf("'format' takes arguments by position or by name, but not both")
 	}
 	named, err := py.DictFrom(in.args)
 	if err != nil {
@@ -125,7 +126,7 @@ func truncateFilter(in invocation, value py.Value) (py.Value, error) {
 	}
 	endingLength := utf8.RuneCountInString(ending)
 	if length < endingLength || leeway < 0 {
-		return nil, errorf("'truncate' needs a length of at least %d, and a leeway that is not negative", endingLength)
+		return nil, diag.Problemf("'truncate' needs a length of at least %d, and a leeway that is not negative", endingLength)
 	}
 	if size, err := py.Len(value); err != nil || size-length <= leeway {
 		return value, err

@@ -6,6 +6,7 @@ import (
 	"math"
 	"strings"
 
+	"purlin/compiler/diag"
 	"purlin/compiler/py"
 )
 
@@ -105,7 +106,7 @@ func roundFilter(in invocation, value py.Value) (py.Value, error) {
 	case "floor":
 		return roundToward(py.Lt, py.Sub, value, precision)
 	}
-	return nil, errorf("the method of 'round' is 'common', 'ceil' or 'floor', not '%s'", method)
+	return nil, diag.Problemf("the method of 'round' is 'common', 'ceil' or 'floor', not '%s'", method)
 }
 
 // roundToward cuts value to precision, and then takes one step if value lies beyond what is left.

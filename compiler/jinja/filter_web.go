@@ -8,6 +8,7 @@ import (
 	"strings"
 	"sync"
 
+	"purlin/compiler/diag"
 	"purlin/compiler/py"
 )
 
@@ -57,7 +58,7 @@ func urlEncode(value py.Value) (string, error) {
 	return joinTexts(pairs, "&", func(pair py.Value) (string, error) {
 		both, _ := py.Sequence(pair)
 		if len(both) != 2 {
-			return "", errorf("'urlencode' needs a string, a dict or pairs")
+			return "", diag.Problemf("'urlencode' needs a string, a dict or pairs")
 		}
 		return url.QueryEscape(py.Str(both[0])) + "=" + url.QueryEscape(py.Str(both[1])), nil
 	})
@@ -78,7 +79,7 @@ func xmlAttrFilter(in invocation, value py.Value) (py.Value, error) {
 		case item == nil || py.IsUndefined(item):
 			return "", nil
 		case strings.ContainsAny(name, " \t\n\r\f\v/>="):
-			return "", errorf("%s cannot be the name of an attribute", py.Repr(name))
+			return "", diag.Problemf("%s cannot be the name of an attribute", py.Repr(name))
 		}
 		return htmlAttribute(name, py.Str(item)), nil
 	})

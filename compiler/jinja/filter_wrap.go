@@ -5,6 +5,7 @@ import (
 	"strings"
 	"unicode"
 
+	"purlin/compiler/diag"
 	"purlin/compiler/py"
 )
 
@@ -22,7 +23,7 @@ func wordWrapFilter(in invocation, value py.Value) (py.Value, error) {
 		return nil, err
 	}
 	if w.width <= 0 {
-		return nil, errorf("the width of 'wordwrap' must be above zero")
+		return nil, diag.Problemf("the width of 'wordwrap' must be above zero")
 	}
 	var lines []string
 	for _, paragraph := range py.SplitLines(text, false) {

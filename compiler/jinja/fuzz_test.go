@@ -2,6 +2,7 @@ package jinja_test
 
 import (
 	"context"
+	"errors"
 	"strings"
 	"testing"
 	"time"
@@ -23,7 +24,9 @@ func FuzzTemplate(f *testing.F) {
 		ctx, cancel := context.WithTimeout(t.Context(), 200*time.Millisecond)
 		defer cancel()
 		thread := jinja.NewThread(ctx, nil, jinja.Options{Lenient: len(text)%2 == 0})
-		passed := func(err error) bool { return err == nil || diagnosticOf(t, err) == nil }
+		passed := func(err error) bool {
+			return err == nil || !errors.Is(err, context.DeadlineExceeded) && diagnosticOf(t, err) == nil
+		}
 
 		if blocks, err := jinja.Blocks(model(text), "macro", "test", "materialization", "docs"); passed(err) {
 			for _, block := range blocks {

@@ -4,6 +4,7 @@ import (
 	"math/rand/v2"
 	"strings"
 
+	"purlin/compiler/diag"
 	"purlin/compiler/py"
 )
 
@@ -30,7 +31,7 @@ func returnValue(args py.Args) (py.Value, error) {
 func newRange(args py.Args) (py.Value, error) {
 	numbers, err := py.NewRange(args)
 	if err == nil && numbers.Len() > maxRange {
-		err = errorf("a range may not have more than %d numbers", maxRange)
+		err = diag.Problemf("a range may not have more than %d numbers", maxRange)
 	}
 	return numbers, err
 }
@@ -63,7 +64,7 @@ type cycler struct {
 
 func newCycler(args py.Args) (py.Value, error) {
 	if len(args.Positional) == 0 || len(args.Keywords) > 0 {
-		return nil, errorf("cycler() needs the values to cycle through")
+		return nil, diag.Problemf("cycler() needs the values to cycle through")
 	}
 	return &cycler{items: args.Positional}, nil
 }
@@ -111,7 +112,7 @@ func lipsum(args py.Args) (py.Value, error) {
 		return nil, err
 	}
 	if fewest < 0 || most <= fewest {
-		return nil, errorf("lipsum() needs a min that is not negative, and a max above it")
+		return nil, diag.Problemf("lipsum() needs a min that is not negative, and a max above it")
 	}
 	const longestWord = 12
 	if err := checkRepeat(paragraphs, min(most, py.MaxTextBytes)*longestWord); err != nil {

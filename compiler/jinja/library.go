@@ -4,6 +4,7 @@ import (
 	"maps"
 	"sync"
 
+	"purlin/compiler/diag"
 	"purlin/compiler/py"
 )
 
@@ -23,11 +24,11 @@ var builtins = sync.OnceValue(func() *library {
 })
 
 func (l *library) unknownFilter(name string) error {
-	return errorf("there is no filter named '%s'", name).Suggest(name, maps.Keys(l.filters))
+	return diag.Problemf("there is no filter named '%s'", name).Suggest(name, maps.Keys(l.filters))
 }
 
 func (l *library) unknownTest(name string) error {
-	return errorf("there is no test named '%s'", name).Suggest(name, maps.Keys(l.tests))
+	return diag.Problemf("there is no test named '%s'", name).Suggest(name, maps.Keys(l.tests))
 }
 
 // invocation is one use of a filter or a test, apart from the value that it is applied to.
@@ -73,7 +74,7 @@ func wrongInput(user, wanted string, value py.Value) error {
 	if missing, ok := value.(py.Undefined); ok {
 		return missing.Err()
 	}
-	return errorf("'%s' needs %s, not %s", user, wanted, py.TypeName(value))
+	return diag.Problemf("'%s' needs %s, not %s", user, wanted, py.TypeName(value))
 }
 
 func mappingOf(user string, value py.Value) (py.Mapping, error) {

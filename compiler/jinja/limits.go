@@ -26,7 +26,7 @@ const (
 
 func checkOutputSize(size int) error {
 	if size > py.MaxTextBytes {
-		return errorf("the template writes more than the limit of %d MiB", py.MaxTextBytes>>20).
+		return diag.Problemf("the template writes more than the limit of %d MiB", py.MaxTextBytes>>20).
 			WithHint("look for a loop or a macro that repeats more than was meant")
 	}
 	return nil
@@ -41,7 +41,7 @@ func checkRepeat(count, size int) error {
 func (th *Thread) step() error {
 	th.steps++
 	if th.steps > maxSteps {
-		return errorf("the template is still running after %d loop passes and macro calls", maxSteps).
+		return diag.Problemf("the template is still running after %d loop passes and macro calls", maxSteps).
 			WithHint("look for a loop that adds to the list it walks, or for loops inside loops")
 	}
 	if th.steps%stepsBetweenCancelChecks == 1 {
@@ -51,12 +51,12 @@ func (th *Thread) step() error {
 }
 
 func callDepthError(name string) *diag.Diagnostic {
-	return errorf("calls are nested more than %d deep, in '%s'", maxCallDepth, cmp.Or(name, "render")).
+	return diag.Problemf("calls are nested more than %d deep, in '%s'", maxCallDepth, cmp.Or(name, "render")).
 		WithHint("whatever calls itself needs a case in which it stops")
 }
 
 func evalDepthError() *diag.Diagnostic {
-	return errorf("expressions are nested more than %d deep", maxEvalDepth)
+	return diag.Problemf("expressions are nested more than %d deep", maxEvalDepth)
 }
 
 // sizeChecked passes a result on, unless it is a text or a list beyond the limits.

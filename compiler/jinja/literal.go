@@ -7,6 +7,7 @@ import (
 	"strings"
 	"unicode/utf8"
 
+	"purlin/compiler/diag"
 	"purlin/compiler/py"
 )
 
@@ -127,5 +128,5 @@ func hexEscape(text string, digits int) (value string, size int, err error) {
 			return string(rune(code)), 1 + digits, nil
 		}
 	}
-	return "", 0, errorf(`\%c must be followed by %d hexadecimal digits: write \\ for a backslash`, text[0], digits)
+	return "", 0, diag.Problemf(`\%c must be followed by %d hexadecimal digits: write \\ for a backslash`, text[0], digits)
 }

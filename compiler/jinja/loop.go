@@ -6,6 +6,7 @@ import (
 
 	"github.com/nikolalohinski/gonja/v2/nodes"
 
+	"purlin/compiler/diag"
 	"purlin/compiler/py"
 )
 
@@ -210,7 +211,7 @@ func (l *loop) Attr(name string) (py.Value, bool, error) {
 
 func (l *loop) cycle(args py.Args) (py.Value, error) {
 	if len(args.Positional) == 0 {
-		return nil, errorf("loop.cycle() needs the values to cycle through")
+		return nil, diag.Problemf("loop.cycle() needs the values to cycle through")
 	}
 	return args.Positional[l.index%len(args.Positional)], nil
 }
@@ -225,7 +226,7 @@ func (l *loop) changed(args py.Args) (py.Value, error) {
 // Call runs a recursive loop over other items, and returns its text.
 func (l *loop) Call(args py.Args) (py.Value, error) {
 	if !l.statement.scope.ownFrame {
-		return nil, errorf("loop() can only be called in a loop marked 'recursive'")
+		return nil, diag.Problemf("loop() can only be called in a loop marked 'recursive'")
 	}
 	var source py.Value
 	if err := args.Unpack("loop", "iterable", &source); err != nil {

@@ -7,6 +7,7 @@ import (
 
 	"github.com/nikolalohinski/gonja/v2/nodes"
 
+	"purlin/compiler/diag"
 	"purlin/compiler/py"
 )
 
@@ -192,7 +193,7 @@ func (d *macroDef) bindPositional(f *frame, values []py.Value) error {
 	if varargs := d.special[specialVarargs]; varargs != nil {
 		*f.slot(varargs) = py.Tuple(slices.Clone(values[named:]))
 	} else if named < len(values) {
-		return errorf("macro '%s' takes at most %d arguments, but was given %d", d.name, named, len(values))
+		return diag.Problemf("macro '%s' takes at most %d arguments, but was given %d", d.name, named, len(values))
 	}
 	return nil
 }
@@ -211,11 +212,11 @@ func (d *macroDef) bindKeywords(f *frame, keywords []py.Keyword) error {
 		case others != nil:
 			others.Set(keyword.Name, keyword.Value)
 		case s != nil:
-			return errorf("macro '%s' was given '%s' twice", d.name, keyword.Name)
+			return diag.Problemf("macro '%s' was given '%s' twice", d.name, keyword.Name)
 		case keyword.Name == "caller":
-			return errorf("macro '%s' cannot be used in a call block, since it never uses caller()", d.name)
+			return diag.Problemf("macro '%s' cannot be used in a call block, since it never uses caller()", d.name)
 		default:
-			return errorf("macro '%s' has no parameter '%s'", d.name, keyword.Name).
+			return diag.Problemf("macro '%s' has no parameter '%s'", d.name, keyword.Name).
 				Suggest(keyword.Name, slices.Values(d.parameterNames()))
 		}
 	}

@@ -6,6 +6,8 @@ import (
 	"runtime/metrics"
 	"sync/atomic"
 	"time"
+
+	"purlin/compiler/diag"
 )
 
 const (
@@ -73,7 +75,7 @@ func (w *memoryWatch) measure() error {
 		return nil
 	}
 	w.exceeded = true
-	return errorf("the template's values take more than the limit of %d GiB of memory", maxMemory>>30).
+	return diag.Problemf("the template's values take more than the limit of %d GiB of memory", maxMemory>>30).
 		WithHint("look for a loop that gathers more than was meant, or a query that fetches a whole table")
 }
 

@@ -4,6 +4,7 @@ import (
 	"strconv"
 	"strings"
 
+	"purlin/compiler/diag"
 	"purlin/compiler/py"
 )
 
@@ -65,9 +66,9 @@ func convertMarked(mark, text string) (py.Value, error) {
 	value := spelledValue(text)
 	switch kind := py.TypeName(value); {
 	case mark == "as_bool" && kind != "bool":
-		return nil, errorf("as_bool cannot read %s as a boolean", py.Repr(text)).WithHint("it takes True or False, with the capital")
+		return nil, diag.Problemf("as_bool cannot read %s as a boolean", py.Repr(text)).WithHint("it takes True or False, with the capital")
 	case mark == "as_number" && kind != "int" && kind != "float":
-		return nil, errorf("as_number cannot read %s as a number", py.Repr(text))
+		return nil, diag.Problemf("as_number cannot read %s as a number", py.Repr(text))
 	}
 	return value, nil
 }

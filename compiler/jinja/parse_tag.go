@@ -60,7 +60,7 @@ func (p *parser) statement(t tag) statement {
 		for !p.atTagEnd() {
 			p.next()
 		}
-		return &stopStatement{t, errorf("'%s' cannot be used: a dbt project has no templates to load", t.name.Val).
+		return &stopStatement{t, diag.Problemf("'%s' cannot be used: a dbt project has no templates to load", t.name.Val).
 			WithHint("put shared SQL in a macro, which every model can call")}
 	}
 	p.fail(p.unknownTag(t.name))
@@ -145,7 +145,7 @@ func (p *parser) forStatement(t tag) statement {
 func (p *parser) jumpStatement(t tag) statement {
 	switch {
 	case !p.inLoop:
-		return &stopStatement{t, errorf("'%s' is not inside a loop", t.name.Val)}
+		return &stopStatement{t, diag.Problemf("'%s' is not inside a loop", t.name.Val)}
 	case t.name.Val == "break":
 		return &stopStatement{t, breakLoop}
 	}

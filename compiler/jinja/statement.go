@@ -4,6 +4,7 @@ import (
 	"github.com/nikolalohinski/gonja/v2/nodes"
 	"github.com/nikolalohinski/gonja/v2/tokens"
 
+	"purlin/compiler/diag"
 	"purlin/compiler/py"
 )
 
@@ -131,7 +132,7 @@ func (s *autoescapeStatement) run(f *frame) error {
 		return err
 	}
 	if py.Truth(enabled) {
-		return errorf("automatic HTML escaping is not supported").WithHint("apply the 'escape' filter to each value")
+		return diag.Problemf("automatic HTML escaping is not supported").WithHint("apply the 'escape' filter to each value")
 	}
 	return s.scopedBody.run(f)
 }
@@ -170,7 +171,7 @@ func (t *target) assign(f *frame, value py.Value) error {
 	case t.attribute != "":
 		space, ok := f.lookup(t.symbol).(*namespace)
 		if !ok {
-			return errorf("cannot set '%s.%s': '%[1]s' is not a namespace", t.name.Val, t.attribute).
+			return diag.Problemf("cannot set '%s.%s': '%[1]s' is not a namespace", t.name.Val, t.attribute).
 				WithHint("make it with namespace(), or change a dict with {%% do %s.update(...) %%}", t.name.Val)
 		}
 		space.attributes.Set(t.attribute, value)
@@ -188,7 +189,7 @@ func (t *target) unpack(f *frame, value py.Value) (err error) {
 		}
 	}
 	if len(values) != len(t.items) {
-		return errorf("cannot unpack %d values into %d names", len(values), len(t.items))
+		return diag.Problemf("cannot unpack %d values into %d names", len(values), len(t.items))
 	}
 	for i := range t.items {
 		if err := t.items[i].assign(f, values[i]); err != nil {

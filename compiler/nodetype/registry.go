@@ -14,12 +14,6 @@ import (
 	"purlin/compiler/yamldoc"
 )
 
-// The folders of a package that hold node files and node types.
-const (
-	NodesFolder = "nodes"
-	TypesFolder = "node_types"
-)
-
 // commonKeys names the definition that every other one extends.
 const commonKeys = "_node"
 
@@ -77,7 +71,7 @@ func (r *Registry) Find(from, name string) (*Type, error) {
 
 func (r *Registry) unknown(name string) *diag.Diagnostic {
 	all := r.Names()
-	return diag.Errorf(diag.Position{}, "there is no node type '%s'", name).
+	return diag.Problemf("there is no node type '%s'", name).
 		WithHint("the types are %s", strings.Join(all, ", ")).Suggest(strings.ToLower(name), slices.Values(all))
 }
 
@@ -110,7 +104,7 @@ func (r *Registry) load(e *entry) (*Type, error) {
 		}
 	}
 	if e.read == nil && e.err == nil {
-		return nil, diag.Errorf(diag.Position{}, "node type '%s' extends itself", e.name)
+		return nil, diag.Problemf("node type '%s' extends itself", e.name)
 	}
 	return e.read, e.err
 }

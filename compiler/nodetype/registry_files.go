@@ -43,7 +43,7 @@ func builtInFiles() (types []*entry, macroFiles []string) {
 		_, err := fs.Stat(macros.FS, name)
 		return err == nil
 	}
-	_ = fs.WalkDir(macros.FS, TypesFolder, func(name string, _ fs.DirEntry, _ error) error { // embedded files are always there
+	_ = fs.WalkDir(macros.FS, project.NodeTypesFolder, func(name string, _ fs.DirEntry, _ error) error { // embedded files are always there
 		switch stem := strings.TrimSuffix(name, path.Ext(name)); {
 		case name == stem+".yml":
 			e := &entry{name: path.Base(stem), definition: embedded(name)}
@@ -60,12 +60,12 @@ func builtInFiles() (types []*entry, macroFiles []string) {
 }
 
 func packageFiles(pkg *project.Package, errs *diag.Collector) []*entry {
-	files, err := pkg.Files([]string{TypesFolder}, ".yml", ".yaml", ".sql")
+	files, err := pkg.Files([]string{project.NodeTypesFolder}, ".yml", ".yaml", ".sql")
 	errs.Add(err)
 	var entries []*entry
 	byName := map[string]*entry{}
 	for _, file := range files {
-		name := strings.ToLower(strings.TrimSuffix(path.Base(file.Path), path.Ext(file.Path)))
+		name := strings.ToLower(file.Stem())
 		if byName[name] == nil {
 			byName[name] = &entry{name: name, pkg: pkg.Name}
 			entries = append(entries, byName[name])

@@ -14,6 +14,12 @@ import (
 	"purlin/compiler/yamldoc"
 )
 
+// The folders of a package that hold node files and node types.
+const (
+	NodesFolder     = "nodes"
+	NodeTypesFolder = "node_types"
+)
+
 // File is a file of a package. All but Abs have forward slashes.
 type File struct {
 	Abs string
@@ -24,6 +30,9 @@ type File struct {
 	// Shown is relative to the root project: the name for messages.
 	Shown string
 }
+
+// Stem returns the file's name without its folder and its extension.
+func (f File) Stem() string { return strings.TrimSuffix(path.Base(f.Path), path.Ext(f.Path)) }
 
 // Read returns the file's text, without a byte order mark.
 func (f File) Read() (string, error) {

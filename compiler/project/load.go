@@ -83,7 +83,7 @@ func findProject(cwd, named string) (string, error) {
 		if dir := absolute(cwd, named); exists(filepath.Join(dir, FileName)) {
 			return dir, nil
 		}
-		return "", diag.Errorf(diag.Position{}, "there is no %s in %s", FileName, named).
+		return "", diag.Problemf("there is no %s in %s", FileName, named).
 			WithHint("--project-dir must name the folder that holds that file")
 	}
 	for dir := cwd; ; dir = filepath.Dir(dir) {
@@ -91,7 +91,7 @@ func findProject(cwd, named string) (string, error) {
 			return dir, nil
 		}
 		if dir == filepath.Dir(dir) {
-			return "", diag.Errorf(diag.Position{}, "there is no %s in %s or a folder above it", FileName, cwd).
+			return "", diag.Problemf("there is no %s in %s or a folder above it", FileName, cwd).
 				WithHint("run purlin inside a project, or name one with --project-dir")
 		}
 	}

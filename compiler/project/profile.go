@@ -31,7 +31,9 @@ func (l *loader) chooseTarget(document *yamldoc.Node) (*Target, error) {
 		if namedAt, err = l.renderAlone(document.Get("profile")); err != nil {
 			return nil, err
 		}
-		name = namedAt.Text()
+		if name = namedAt.Text(); name == "" {
+			return nil, namedAt.Errorf("'profile' must be the name of a profile").WithHint("name one of profiles.yml, or remove the key to run on a DuckDB file")
+		}
 	}
 	file, err := l.findProfiles(name, namedAt)
 	if err != nil {
@@ -58,7 +60,7 @@ func (l *loader) implicitTarget(document *yamldoc.Node) (*Target, error) {
 	}
 	target := &Target{
 		Profile: name.Text(), Name: "default", Type: "duckdb", Database: duckDBName(name.Text() + ".duckdb"), Schema: "main",
-		Threads: cmp.Or(l.options.Threads, implicitThreads), Implicit: true, Dir: l.ws.Dir, At: at,
+		Threads: cmp.Or(l.options.Threads, implicitThreads), Implicit: true, At: at,
 		Settings: py.DictOf("type", "duckdb", "path", filepath.Join(l.ws.Dir, name.Text()+".duckdb")),
 	}
 	target.publish()
@@ -115,7 +117,7 @@ func (l *loader) readProfile(file File, name string) (*Target, error) {
 	if outputs.Get(chosen) == nil {
 		return nil, notAmong(profile.Node.Key("outputs").At, "target", chosen, outputs)
 	}
-	target := &Target{Profile: name, Name: chosen, Dir: l.ws.Dir, At: outputs.Key(chosen).At}
+	target := &Target{Profile: name, Name: chosen, At: outputs.Key(chosen).At}
 	if err := l.readOutput(target, outputs.Get(chosen)); err != nil {
 		return nil, err
 	}

@@ -37,9 +37,9 @@ func TestTargets(t *testing.T) {
 }
 
 func TestImplicitTarget(t *testing.T) {
-	projecttest.Enter(t, "-- dbt_project.yml --\nname: shop\n-- profiles.yml --\nshop: [broken")
+	dir := projecttest.Enter(t, "-- dbt_project.yml --\nname: shop\n-- profiles.yml --\nshop: [broken")
 	target := load(t, project.Options{}).Target
-	expect(t, []any{summary(target), target.Implicit, target.Public.Value("path")}, []any{"duckdb shop.main 4", true, filepath.Join(target.Dir, "shop.duckdb")})
+	expect(t, []any{summary(target), target.Implicit, target.Public.Value("path")}, []any{"duckdb shop.main 4", true, filepath.Join(dir, "shop.duckdb")})
 
 	_, err := project.Load(t.Context(), project.Options{Target: "prod"})
 	projecttest.Fails(t, err, "names no profile")

@@ -138,8 +138,13 @@ func (l *loader) readPaths(p *Package, f yamldoc.Fields) {
 	l.errs.Add(err)
 }
 
+// ResourcePaths are the folders of dbt's resources, which may hold property files.
+func (p *Package) ResourcePaths() []string {
+	return slices.Concat(p.ModelPaths, p.SeedPaths, p.SnapshotPaths, p.AnalysisPaths, p.MacroPaths, p.TestPaths, p.FunctionPaths)
+}
+
 func (p *Package) sourcePaths() []string {
-	return slices.Concat(p.ModelPaths, p.SeedPaths, p.SnapshotPaths, p.AnalysisPaths, p.MacroPaths, p.TestPaths, p.FunctionPaths, []string{"nodes", "node_types"})
+	return append(p.ResourcePaths(), NodesFolder, NodeTypesFolder)
 }
 
 // spelling returns which of a setting's two names the project uses.

@@ -97,9 +97,7 @@ type Target struct {
 	Public *py.Dict
 	// Implicit is set when the project names no profile and runs on a DuckDB file beside it.
 	Implicit bool
-	// Dir is the root project's folder.
-	Dir string
-	At  diag.Position
+	At       diag.Position
 	// LoginError says why the password could not be rendered. Commands that never connect work without it.
 	LoginError error
 }

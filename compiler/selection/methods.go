@@ -75,6 +75,15 @@ func (s *selector) matcher(method, value string) (matcher, error) {
 		}, nil
 	case "config":
 		return byConfig(strings.Split(keys, "."), value), nil
+	case "state", "result", "source_status":
+		return s.byState(method, value)
+	}
+	return byChoice(method, value)
+}
+
+// byChoice has the methods whose value is one of a few words.
+func byChoice(method, value string) (matcher, error) {
+	switch method {
 	case "access":
 		return func(n *manifest.Node) bool { return n.Kind == manifest.Model && n.Config.Text("access") == value },
 			among(method, value, "private", "protected", "public")
@@ -86,8 +95,6 @@ func (s *selector) matcher(method, value string) (matcher, error) {
 	case "version":
 		return func(n *manifest.Node) bool { return n.Kind == manifest.Model && versionClass(n) == value },
 			among(method, value, "latest", "prerelease", "old", "none")
-	case "state", "result", "source_status":
-		return s.byState(method, value)
 	}
 	return nil, diag.Problemf("'%s' is not a selector method", method).
 		WithHint("the methods are %s", strings.Join(methodNames(), ", ")).Suggest(method, slices.Values(methodNames()))

@@ -61,7 +61,7 @@ func (c *Comparison) Test(name string) (func(*manifest.Node) bool, error) {
 	}
 	test, ok := tests[name]
 	if !ok {
-		return nil, diag.Errorf(diag.Position{}, "'state:%s' is not a selector", name).
+		return nil, diag.Problemf("'state:%s' is not a selector", name).
 			WithHint("state takes %s", strings.Join(slices.Sorted(maps.Keys(tests)), ", ")).Suggest(name, maps.Keys(tests))
 	}
 	whole := name == "modified" || name == "unmodified"

@@ -3,7 +3,6 @@ package materialize
 import (
 	"fmt"
 
-	"purlin/compiler/cte"
 	"purlin/compiler/diag"
 	"purlin/compiler/dialect"
 	"purlin/compiler/py"
@@ -75,7 +74,7 @@ func (v *vaultLoad) describe() error {
 	for _, ephemeral := range v.node.Compiled.CTEs {
 		ephemerals = append(ephemerals, ephemeral.SQL)
 	}
-	rows, _ := cte.Prepend(v.with.Text("rows"), nil, ephemerals)
+	rows, _ := v.dialect.PrependCTEs(v.with.Text("rows"), nil, ephemerals)
 	types := py.NewDict()
 	for _, column := range v.shape.Columns {
 		types.Set(v.dialect.QuoteName(column.Name), column.Type)

@@ -10,6 +10,7 @@ import (
 
 	"purlin/compiler/dialect"
 	"purlin/compiler/nodetype"
+	"purlin/compiler/project"
 	"purlin/compiler/py"
 	"purlin/compiler/yamldoc"
 )
@@ -56,7 +57,7 @@ func (n Node) Write(projectDir string) (file string, open []string, err error) {
 		text.WriteString("\n# Further keys:\n" + strings.Join(optional, ""))
 	}
 	n.listColumns(&text)
-	file = filepath.Join(nodetype.NodesFolder, n.Name+".yml")
+	file = filepath.Join(project.NodesFolder, n.Name+".yml")
 	return file, open, create(filepath.Join(projectDir, file), []byte(text.String()))
 }
 

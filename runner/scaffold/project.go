@@ -16,6 +16,7 @@ import (
 
 	"purlin/compiler/diag"
 	"purlin/compiler/nodetype"
+	"purlin/compiler/project"
 )
 
 //go:embed all:starter
@@ -94,7 +95,7 @@ func starterFiles(name string) (map[string][]byte, error) {
 			return err
 		}
 		content, err := starter.ReadFile(file)
-		if file = strings.TrimPrefix(file, "starter/"); path.Dir(file) == nodetype.NodesFolder {
+		if file = strings.TrimPrefix(file, "starter/"); path.Dir(file) == project.NodesFolder {
 			content = append([]byte(schemaComment), content...)
 		}
 		content = bytes.ReplaceAll(content, []byte("PROJECT_NAME.duckdb"), []byte(name+".duckdb"))

@@ -242,7 +242,7 @@ func (t *Table) groups(key py.Value) (py.Tuple, []*Table, error) {
 	for _, group := range byKey.Pairs() {
 		tables = append(tables, group.(*Table))
 	}
-	return append(py.Tuple{}, byKey.Keys()...), tables, err
+	return byKey.Keys(), tables, err
 }
 
 // byKey returns, for each distinct key, the table of the rows that have it.

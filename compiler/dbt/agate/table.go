@@ -61,7 +61,8 @@ func distinctNames(names []string) py.Tuple {
 	distinct := make(py.Tuple, len(names))
 	seen := make(map[string]int, len(names))
 	for i, name := range names {
-		if seen[name]++; seen[name] > 1 {
+		// A numbered name may be taken in its turn.
+		for seen[name]++; seen[name] > 1; seen[name]++ {
 			name = fmt.Sprintf("%s_%d", name, seen[name])
 		}
 		distinct[i] = name

@@ -28,6 +28,7 @@ func (o *output) Save(path, text string) error {
 func TestTable(t *testing.T) {
 	for _, c := range []struct{ template, want string }{
 		{"{{ t.column_names }} {{ t | length }} {{ t[-1]['n'] }} {{ t.rows[0].kind }}", "('kind', 'n', 'price', 'n_2') 3 2 b"},
+		{"{{ t.rename(['a', 'a', 'a_2', 'a']).column_names }}", "('a', 'a_2', 'a_2_2', 'a_3')"},
 		{"{{ t.rows[0].values() }}", `('b', 1, Decimal('1.5'), '[1, "x"]')`},
 		{"{{ t.columns['price'].values() }} {{ t.columns[1].name }} {{ t.columns.n | list }}", "(Decimal('1.5'), Decimal('2'), None) n [1, None, 2]"},
 		{"{{ t[1] }} {{ t[1][:2] }} {{ t[1].get('x', 0) }} {{ 'a' in t[1] }}", "<agate.Row: ('a', None, Decimal('2'), None)> ('a', None) 0 True"},

@@ -4,6 +4,7 @@ package base
 import (
 	"crypto/md5"
 	"encoding/hex"
+	"slices"
 	"strings"
 
 	"purlin/compiler/py"
@@ -168,21 +169,17 @@ func diffOfTwoDicts(args py.Args) (py.Value, error) {
 	}
 	fold := func(v py.Value) string { return strings.ToLower(py.Str(v)) }
 	taken := map[string]map[string]bool{}
-	for key := range second.Pairs() {
+	for key, items := range second.Pairs() {
 		taken[fold(key)] = map[string]bool{}
-		for _, item := range second.List(py.Str(key)) {
+		for _, item := range py.AsItems(items) {
 			taken[fold(key)][fold(item)] = true
 		}
 	}
 	diff := py.NewDict()
-	for key := range first.Pairs() {
-		var rest []py.Value
-		for _, item := range first.List(py.Str(key)) {
-			if !taken[fold(key)][fold(item)] {
-				rest = append(rest, item)
-			}
-		}
-		if len(rest) > 0 || taken[fold(key)] == nil {
+	for key, items := range first.Pairs() {
+		known := taken[fold(key)]
+		rest := slices.DeleteFunc(slices.Clone(py.AsItems(items)), func(item py.Value) bool { return known[fold(item)] })
+		if len(rest) > 0 || known == nil {
 			diff.Set(key, py.NewList(rest...))
 		}
 	}

@@ -42,6 +42,7 @@ func TestContext(t *testing.T) {
 		{template: "{{ zip([1, 2], 'abc') | list }} {{ zip(1, default='bad') }} {{ zip() | list }}", want: "[(1, 'a'), (2, 'b')] bad []"},
 		{template: "{{ zip_strict([1], 1) }}", failure: "looped over"},
 		{template: "{{ local_md5('abc') }}", want: "900150983cd24fb0d6963f7d28e17f72"},
+		{template: "{{ diff_of_two_dicts({1: ['a']}, {}) }}", want: "{1: ['a']}"},
 		{template: "{{ diff_of_two_dicts({'S': ['A', 'b'], 'i': ['c'], 'u': ['d']}, {'s': ['a'], 'U': ['D']}) }}", want: "{'S': ['b'], 'i': ['c']}"},
 		{template: "{{ dbt_version.split('.')[:2] }} {{ modules.re.sub('a', 'b', 'a') }}", want: "['1', '11'] b"},
 		{template: "{{ env_var('SET') }}|{{ env_var('EMPTY', 'x') }}|{{ env_var('UNSET_NAME', 1) + 1 }}", want: "value||2"},

@@ -25,14 +25,14 @@ func EnvVar(options EnvOptions) py.Func {
 			return nil, err
 		}
 		if strings.HasPrefix(name, diag.SecretPrefix) && !options.AllowSecrets {
-			return nil, diag.Errorf(diag.Position{}, "the secret environment variable '%s' cannot be read here", name).
+			return nil, diag.Problemf("the secret environment variable '%s' cannot be read here", name).
 				WithHint("only profiles.yml and packages.yml may read secrets, so that none ends up in SQL or an artifact")
 		}
 		if text, set := os.LookupEnv(name); set {
 			value = text
 		}
 		if value == nil {
-			return nil, diag.Errorf(diag.Position{}, "the environment variable '%s' is required but not set", name).
+			return nil, diag.Problemf("the environment variable '%s' is required but not set", name).
 				WithHint("set it, or give a default: env_var('%s', 'value')", name)
 		}
 		if options.Read != nil {
@@ -51,7 +51,7 @@ func Var(lookup func(name string) (py.Value, bool, error), missing func(name str
 
 // MissingVar is the error for a variable that has neither a value nor a default.
 func MissingVar(name string) *diag.Diagnostic {
-	return diag.Errorf(diag.Position{}, "the variable '%s' is required but not set", name).
+	return diag.Problemf("the variable '%s' is required but not set", name).
 		WithHint("set it under vars in dbt_project.yml or with --vars, or give a default: var('%s', 'value')", name)
 }
 

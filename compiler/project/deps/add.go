@@ -56,7 +56,7 @@ func newEntry(given, source string) (*yaml.Node, error) {
 	at := strings.LastIndex(given, "@")
 	name, version := given[:max(at, 0)], given[at+1:]
 	if !strings.Contains(name, "/") || version == "" {
-		return nil, diag.Errorf(diag.Position{}, "--add-package needs a version").WithHint("write OWNER/NAME@VERSION, or URL@REVISION with --source git")
+		return nil, diag.Problemf("--add-package needs a version").WithHint("write OWNER/NAME@VERSION, or URL@REVISION with --source git")
 	}
 	if source == gitKind {
 		return mapping(gitKind, name, "revision", version), nil
