@@ -74,7 +74,7 @@ func (t *Type) define(doc *yamldoc.Node, errs *diag.Collector) {
 		t.setDefault(key, f.Node.Get(key), errs)
 	}
 	if f.Text("load", "") != "" {
-		t.Options = slices.DeleteFunc(t.Options, func(o *Option) bool { return o.Name == "truncate_before" || o.Name == "business_key" })
+		t.Options = slices.DeleteFunc(t.Options, func(o *Option) bool { return o.Name == "business_key" })
 	}
 	t.validate = parsePart(t.parts["validate"], jinja.Parse, errs)
 	t.passesThrough = parsePart(t.parts["passes_through"], jinja.ParseExpression, errs)

@@ -18,6 +18,8 @@ const (
 	Number  Kind = "number"
 	Boolean Kind = "boolean"
 	Date    Kind = "date"
+	// Timestamp has no zone. A template gets its text, as YYYY-MM-DD HH:MM:SS and any fraction.
+	Timestamp Kind = "timestamp"
 	// Value is a value of the user's data: its text as written, or None.
 	Value Kind = "value"
 	// SQL is an expression, and Query a ref(), a source() or a SELECT. Both may have any Jinja.
@@ -92,7 +94,7 @@ func keysOfKind(kind Kind) []string {
 }
 
 func readKind(n *yamldoc.Node, errs *diag.Collector) Kind {
-	kinds := []string{"string", "integer", "number", "boolean", "date", "value", "sql", "query", "list", "mapping", "any"}
+	kinds := []string{"string", "integer", "number", "boolean", "date", "timestamp", "value", "sql", "query", "list", "mapping", "any"}
 	name := strings.ToLower(n.Text())
 	if slices.Contains(kinds, name) {
 		return Kind(name)
@@ -151,7 +153,7 @@ func (o *Option) Wanted() string {
 	}
 	return map[Kind]string{
 		String: "text", Integer: "a whole number", Number: "a number", Boolean: "true or false", Date: "a date",
-		Value: "a single value", SQL: "a SQL expression", Query: "a ref(), a source() or a SELECT",
+		Timestamp: "a date, or a date and a time without a zone", Value: "a single value", SQL: "a SQL expression", Query: "a ref(), a source() or a SELECT",
 		List: "a list", Mapping: "a mapping", Any: "anything",
 	}[o.Kind]
 }

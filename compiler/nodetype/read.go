@@ -230,6 +230,8 @@ func (o *Option) scalarValue(n *yamldoc.Node) (py.Value, bool) {
 		return value, ok
 	case Date:
 		return o.date(text)
+	case Timestamp:
+		return timestamp(text)
 	}
 	return text, true
 }
@@ -249,6 +251,14 @@ func (o *Option) date(text string) (py.Value, bool) {
 		day, err = time.Parse("02-01-2006", text)
 	}
 	return py.NewDate(day), err == nil
+}
+
+func timestamp(text string) (py.Value, bool) {
+	moment, err := time.Parse(time.DateTime, strings.Replace(text, "T", " ", 1))
+	if err != nil {
+		moment, err = time.Parse(time.DateOnly, text)
+	}
+	return moment.Format(time.DateTime + ".999999"), err == nil
 }
 
 func (r *reader) readCode(o *Option, key string, n *yamldoc.Node) py.Value {

@@ -88,7 +88,7 @@ func defaults(t *Type) string {
 	text := "By default it is a " + strings.ReplaceAll(py.Str(value("create_as")), "_", " ")
 	switch {
 	case t.Definition.Has("load"):
-		text += ". It has its own way of loading, and so no `truncate_before` or `business_key`"
+		text += ". It has its own way of loading, and so no `business_key`, and `truncate_before` can only be false"
 	case value("create_as") == "view":
 	case value("truncate_before") == true:
 		text += " whose rows each run replaces"

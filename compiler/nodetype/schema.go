@@ -106,7 +106,7 @@ func (o *Option) form() *py.Dict {
 		return typed(string(o.Kind))
 	case Mapping:
 		return typed("object")
-	case Query, Date:
+	case Query, Date, Timestamp:
 		return typed("string")
 	case String, SQL:
 		return typed("string", "number", "boolean")

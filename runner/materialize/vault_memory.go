@@ -38,7 +38,7 @@ func (v *vaultLoad) recall() error {
 			return fmt.Errorf("the ledger's note on the loads of %s is damaged: %w", v.node.Name, err)
 		}
 	}
-	v.is = v.was.under(v.formulas(), slices.Concat(v.with.Strings("members"), v.with.Strings("payload")))
+	v.is = v.was.under(v.formulas(), v.descriptive())
 	since := py.NewDict()
 	for column, era := range v.is.Since {
 		since.Set(column, era)
@@ -68,17 +68,39 @@ func (v *vaultLoad) formulas() map[string]string {
 	return formulas
 }
 
+// descriptive returns the names of the descriptive columns, each with the one that the memory has for it.
+func (v *vaultLoad) descriptive() map[string]string {
+	names := map[string]string{}
+	for _, name := range slices.Concat(v.with.Strings("members"), v.with.Strings("payload")) {
+		names[name] = name
+	}
+	for _, column := range v.shape.Columns {
+		name := v.dialect.QuoteName(column.Name)
+		if _, known := v.was.Formulas[name]; known || names[name] == "" || column.RenamedFrom == "" {
+			continue
+		}
+		for former := range v.was.Formulas {
+			if strings.EqualFold(former, v.dialect.QuoteName(column.RenamedFrom)) {
+				names[name] = former
+			}
+		}
+	}
+	return names
+}
+
 // under returns the memory as it is under some formulas. Descriptive columns hold the source's own values,
-// so they can be compared for as long as they have been there.
-func (m vaultMemory) under(formulas map[string]string, descriptive []string) vaultMemory {
+// so they can be compared for as long as they have been there, under any name.
+func (m vaultMemory) under(formulas, descriptive map[string]string) vaultMemory {
 	if maps.Equal(m.Formulas, formulas) {
 		return m
 	}
 	next := vaultMemory{Rows: m.Rows, Era: m.Era + 1, Formulas: formulas, Since: map[string]int64{}}
 	for column, formula := range formulas {
 		next.Since[column] = next.Era
-		if earlier, had := m.Formulas[column]; had && (earlier == formula || slices.Contains(descriptive, column)) {
+		if m.Formulas[column] == formula {
 			next.Since[column] = m.Since[column]
+		} else if since, had := m.Since[descriptive[column]]; had {
+			next.Since[column] = since
 		}
 	}
 	return next

@@ -1,8 +1,8 @@
 {%- set terms, declared = vault_terms(), vault_declaration(node.from) %}
 {%- set option = 'hashkey' if 'hashkey' in node else 'reference_keys' %}
 {%- set keys = vault_quoted(node.from, vault_key_names(node.from, node[option]), option) %}
-{%- set load_date = node.from.column(purlin.settings.vault.columns.ldts, 'from').quoted %}
-{%- set apart = [vault_ghost_apart({'load_date': load_date, 'ghost_dates': [terms.first, terms.last]})] if option == 'reference_keys' or 'reference_keys' in declared else [] %}
+{%- set load_date = vault_time_column(node.from, purlin.settings.vault.columns.ldts, 'from') %}
+{%- set apart = [vault_ghost_date_in(node.from, load_date)] if option == 'reference_keys' or 'reference_keys' in declared else [] %}
 {%- set sets = 'hashdiff' not in declared or 'multi_active_keys' in declared or node[option] is not none -%}
 
 select

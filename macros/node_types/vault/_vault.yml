@@ -27,5 +27,5 @@ settings:
           sdts: {type: string, default: sdts, description: The moment of a snapshot.}
           is_current: {type: string, default: is_current, description: Whether a row is its key's newest.}
           is_active: {type: string, default: is_active, description: Whether a key appeared or disappeared.}
-      beginning_of_time: {type: string, default: '0001-01-01 00:00:01', description: The load date of the unknown ghost.}
-      end_of_time: {type: string, default: '8888-12-31 23:59:59', description: "The load date of the error ghost, and the end date of current rows."}
+      beginning_of_time: {type: timestamp, default: '0001-01-01 00:00:01', description: The load date of the unknown ghost.}
+      end_of_time: {type: timestamp, default: '8888-12-31 23:59:59', description: "The load date of the error ghost, and the end date of current rows."}

@@ -1,5 +1,6 @@
 description: What the loaded Data Vault types share. Their tables only ever gain rows.
 extends: _vault
+truncate_before: false
 load: first_row
 load_with: "{{ vault_load_with(node) }}"
 columns: "{{ vault_table_comments(node) }}"

@@ -4,13 +4,21 @@
   {% if node.create_as == 'view' %}
     {% do purlin.reject('create_as', 'a ' ~ node.type ~ ' keeps rows, so it cannot be a view', 'use table or transient_table') %}
   {% endif %}
+  {% if node.truncate_before %}
+    {% do purlin.reject('truncate_before', 'a ' ~ node.type ~ ' only ever gains rows, so it cannot be truncated', 'remove truncate_before') %}
+  {% endif %}
   {% set layout = vault_layout(node) %}
   {% for role in ['ldts', 'rsrc'] if role not in layout | map(attribute='at') %}
     {% set name = purlin.settings.vault.columns[role] %}
     {% do purlin.reject('', "'" ~ name ~ "' cannot be a key", 'copy it to another column under derived in the stage', name) %}
   {% endfor %}
+  {# A record-tracking satellite may be given its hub's `from`, which also renames the business keys. #}
+  {% set known = layout | map(attribute='name') | list %}
+  {% for source in vault_sources(node) if 'hashkey' in node %}
+    {% do known.extend((vault_hash_of(source.query, source.rename.get(node.hashkey | lower, node.hashkey)) or {}).get('inputs', [])) %}
+  {% endfor %}
   {% for source in vault_sources(node) %}
-    {% for name in source.rename if name not in layout | map(attribute='name') | map('lower') %}
+    {% for name in source.rename if name not in known | map('lower') %}
       {% do purlin.reject(source.at, "the table has no column '" ~ name ~ "'", "'rename' goes from the source's name to the table's", name) %}
     {% endfor %}
     {% for column in layout %}

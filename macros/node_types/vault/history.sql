@@ -25,10 +25,15 @@ select *, {{ following }} as purlin_next from {{ rows }}
   {{ return(terms | join(' and ')) }}
 {% endmacro %}
 
+{# As vault_ghost_date, for a query that need not have a record source. Then the load date alone tells. #}
+{% macro vault_ghost_date_in(query, load_date) %}
+  {{ return(vault_ghost_date(load_date, vault_own_column(query, vault_terms().rsrc) or "'SYSTEM'")) }}
+{% endmacro %}
+
 {# A table of the vault without its ghosts, as a subquery of some of its columns and its load date. #}
 {% macro vault_without_ghosts(query, columns, at) -%}
 {%- set load_date = vault_time_column(query, purlin.settings.vault.columns.ldts, at) -%}
-(select {% for column in columns %}{{ column }}, {% endfor %}{{ load_date }} as {{ vault_terms().ldts }} from {{ query }} where {{ load_date }} not in ({{ vault_terms().bounds }}))
+(select {% for column in columns %}{{ column }}, {% endfor %}{{ load_date }} as {{ vault_terms().ldts }} from {{ query }} where {{ vault_ghost_date_in(query, load_date) }} is null)
 {%- endmacro %}
 
 {% macro vault_snapshots(node) -%}
@@ -43,6 +48,15 @@ select *, {{ following }} as purlin_next from {{ rows }}
     {{ return(vault_declaration(declared.from) or declared) }}
   {% endif %}
   {{ return(declared) }}
+{% endmacro %}
+
+{# The comments of a satellite's technical columns, for a view of it. Those that its file describes are inherited instead. #}
+{% macro vault_passed_comments(query) %}
+  {% set declared = vault_declaration(query) %}
+  {% set described = (declared.get('columns') or []) | selectattr('description') | map(attribute='name') | map('lower') | list %}
+  {% set comments = [] %}
+  {% for comment in vault_table_comments(declared) if comment.name | lower not in described %}{% do comments.append(comment) %}{% endfor %}
+  {{ return(comments) }}
 {% endmacro %}
 
 {# The names of the key of what a query reads: those given, or those that its file declares, or else the fallback. #}

@@ -110,14 +110,20 @@ from (
 {% macro vault_timeline_order(load) %}partition by {{ load.key | join(', ') }} order by {{ load.load_date }}, purlin_stored desc{% endmacro %}
 
 {% macro get_vault_changes_sql(load, rows) -%}
-select * from {{ vault_timeline(load, rows, load.era) }} as timeline where purlin_changes = 1
+select * from {{ vault_timeline(load, rows, load.era) }} as timeline where purlin_changes = 1{{ ' and ' ~ vault_is_no_stored_ghost(load) if load.natural_key }}
 {%- endmacro %}
 
-{# The rows without those of an earlier era's batches that were no change by that era's columns. #}
+{# The rows without those of an earlier era's batches that were no change by that era's columns. One that follows a late
+   row of a later era stays, since that row has the later columns to compare with. #}
 {% macro get_vault_not_loaded_in_era_sql(load, rows, era) -%}
+{%- set date, in_order = load.load_date, 'over (' ~ vault_timeline_order(load) ~ ')' -%}
 select {{ load.columns | join(', ') }}
-from {{ vault_with_eras(load, vault_timeline(load, rows, era)) }} as timeline
-where purlin_stored = 0 and (purlin_changes = 1 or purlin_era <> {{ era }})
+from (
+    select *, case when lag({{ date }}) {{ in_order }} < {{ date }} and lag(purlin_stored) {{ in_order }} = 0 then lag(purlin_era) {{ in_order }} end as purlin_era_before
+    from {{ vault_with_eras(load, vault_timeline(load, rows, era)) }} as timeline
+) as followed
+where purlin_stored = 0
+qualify purlin_changes = 1 or purlin_era <> {{ era }} or max(purlin_era_before) over (partition by {{ load.key | join(', ') }}, {{ date }}) > {{ era }}
 {%- endmacro %}
 
 {# The first load date at which one of the changes goes in before a batch that has been loaded. #}

@@ -5,6 +5,7 @@
      key, natural_key      what identifies a row or a history; in a natural key, NULL matches NULL
      load_date, record_source, hashdiff, members, payload   the other columns, by role
      ghost_dates           the two load dates that are no deliveries
+     ghost_date            an expression: the load date of a ghost, and NULL for any other row
      winner_first          ORDER BY terms that decide between rows of one key and load date
      refuses_ties          whether first_row fails for rows that they leave undecided, as changes always does
      key_origin            a SELECT of the business keys behind the hash key, for messages, or none
@@ -18,7 +19,13 @@
 {%- if load.forget_after %} and load_date <= {{ vault_moment(load.forget_after) }}{% endif %})
 {%- endmacro %}
 
-{% macro vault_is_delivery(load, date) %}{{ date }} not in ({{ load.ghost_dates | join(', ') }}){% endmacro %}
+{# A table of full deliveries has no ghosts, so one may be dated at the beginning of time. #}
+{% macro vault_is_delivery(load, date) %}{{ date }} not in ({{ load.ghost_dates[1 if load.full_deliveries else 0:] | join(', ') }}){% endmacro %}
+
+{# A ghost's natural key changes with its column's type, and that makes no new ghost. #}
+{% macro vault_is_no_stored_ghost(load) -%}
+({{ load.ghost_date }} is null or {{ load.load_date }} not in (select {{ load.load_date }} from {{ load.table }} where {{ load.ghost_date }} is not null))
+{%- endmacro %}
 
 {# It is never negative and fits the ledger's BIGINT, though one warehouse's hash has a sign and the other's has none. #}
 {% macro vault_key_checksum(load) %}cast(abs({{ vault_checksum(load.key + load.members) }} % {{ vault_key_checksums() }}) as bigint){% endmacro %}

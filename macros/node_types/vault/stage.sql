@@ -12,7 +12,7 @@ select
     {%- for column in columns %}
     {{ column.value ~ ' as ' if column.value != column.name }}{{ column.name }}{{ ',' if not loop.last }}
     {%- endfor %}
-from {{ node.from }}
+from {{ vault_stage_source(node) }}
 ) as stamped
 {%- endset -%}
 

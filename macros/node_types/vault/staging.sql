@@ -1,9 +1,6 @@
 {# What a stage is made of. #}
 
 {% macro vault_check_stage(node) %}
-  {% for key in ['beginning_of_time', 'end_of_time'] if not modules.re.fullmatch('\\d{4}-\\d\\d-\\d\\d \\d\\d:\\d\\d:\\d\\d(\\.\\d{1,6})?', purlin.settings.vault[key]) %}
-    {% do purlin.reject('type', 'vault.' ~ key ~ " in purlin.yml is '" ~ purlin.settings.vault[key] ~ "'", 'write it as YYYY-MM-DD HH:MM:SS') %}
-  {% endfor %}
   {% set taken = [vault_terms().ldts | lower, vault_terms().rsrc | lower] %}
   {% for hash in vault_declared_hashes(node) %}
     {% if purlin.name(hash.name) | lower in taken %}
@@ -24,15 +21,15 @@
   {{ return(hashes) }}
 {% endmacro %}
 
-{# The source's own column of a name, or none. #}
-{% macro vault_own_column(node, name) %}
-  {% for column in node.from.columns if column.quoted | lower == name | lower %}{{ return(column.quoted) }}{% endfor %}
+{# A query's own column of a name, or none. #}
+{% macro vault_own_column(query, name) %}
+  {% for column in query.columns if column.quoted | lower == name | lower %}{{ return(column.quoted) }}{% endfor %}
   {{ return(none) }}
 {% endmacro %}
 
 {# The start of the run as SQL, if that is the stage's load date. #}
 {% macro vault_run_start(node) %}
-  {% if node.ldts is not none or vault_own_column(node, vault_terms().ldts) %}{{ return(none) }}{% endif %}
+  {% if node.ldts is not none or vault_own_column(node.from, vault_terms().ldts) %}{{ return(none) }}{% endif %}
   {{ return(vault_moment(run_started_at.strftime('%Y-%m-%d %H:%M:%S.%f'))) }}
 {% endmacro %}
 
@@ -41,7 +38,7 @@
 
 {% macro vault_stage_load_date(node) %}
   {% if vault_run_start(node) %}{{ return(vault_run_start(node)) }}{% endif %}
-  {% set written = vault_enclosed(node.ldts or vault_own_column(node, vault_terms().ldts)) %}
+  {% set written = vault_enclosed(node.ldts or vault_own_column(node.from, vault_terms().ldts)) %}
   {% set type = purlin.subquery('select ' ~ written ~ ' as load_date\nfrom ' ~ node.from).columns[0].data_type %}
   {% if adapter.type_class(type) not in ('timestamp', 'timestamp_tz', 'date', 'text') %}
     {% do purlin.reject('ldts', 'the load date has the type ' ~ type, "make 'ldts' a timestamp or a date") %}
@@ -52,7 +49,7 @@
 {% macro vault_stage_record_source(node) %}
   {% set parent = node.from.parent %}
   {% set name = model.name if parent is none else parent.source_name ~ '.' ~ parent.name if parent.resource_type == 'source' else parent.name %}
-  {{ return('cast(' ~ vault_enclosed(node.rsrc or vault_own_column(node, vault_terms().rsrc) or adapter.quote_text(name)) ~ ' as varchar)') }}
+  {{ return('cast(' ~ vault_enclosed(node.rsrc or vault_own_column(node.from, vault_terms().rsrc) or adapter.quote_text(name)) ~ ' as varchar)') }}
 {% endmacro %}
 
 {# The columns that some names mean in a stage, which may be its load date or its record source. #}
@@ -65,12 +62,26 @@
   {{ return(columns) }}
 {% endmacro %}
 
+{# The hashes that a stage over another stage, or over a table of the vault, passes on. #}
+{% macro vault_passed_hashes(node) %}
+  {% set declared = vault_declaration(node.from) %}
+  {% set hashes = vault_declared_hashes(declared) + vault_layout(declared) | selectattr('at', 'in', ['hashkey', 'foreign_hashkeys', 'hashdiff']) | list %}
+  {{ return(hashes | map(attribute='name') | map('trim', '"') | map('lower') | list) }}
+{% endmacro %}
+
+{# The rows of a stage's source. Those of the vault lose their ghosts, which would be hashed as if they were real. #}
+{% macro vault_stage_source(node) %}
+  {% set load_date = vault_own_column(node.from, vault_terms().ldts) if vault_passed_hashes(node) else none %}
+  {{ return(node.from ~ ('\nwhere ' ~ vault_ghost_date_in(node.from, load_date) ~ ' is null' if load_date else '')) }}
+{% endmacro %}
+
 {# The stage's columns, without its hashes, as {name, value, type, ghosts}. `type` is set where the file gives one. #}
 {% macro vault_stage_columns(node) %}
-  {% set terms, columns = vault_terms(), [] %}
+  {% set terms, hashes, columns = vault_terms(), vault_passed_hashes(node), [] %}
   {% for column in node.from.columns if column.quoted | lower not in (terms.ldts | lower, terms.rsrc | lower) %}
     {% set type = vault_declared_type(node, column.quoted) %}
-    {% do columns.append({'name': column.quoted, 'value': column.quoted, 'type': type, 'ghosts': vault_ghost_values(type or column.data_type)}) %}
+    {% set ghosts = vault_ghost_hashes(purlin.settings.vault.hash) if column.name | lower in hashes else vault_ghost_values(type or column.data_type) %}
+    {% do columns.append({'name': column.quoted, 'value': column.quoted, 'type': type, 'ghosts': ghosts}) %}
   {% endfor %}
   {% do columns.append({'name': terms.ldts, 'value': vault_stage_load_date(node), 'ghosts': [terms.first, terms.last]}) %}
   {% do columns.append({'name': terms.rsrc, 'value': vault_stage_record_source(node), 'ghosts': ["'SYSTEM'", "'ERROR'"]}) %}
@@ -81,7 +92,7 @@
 {% macro vault_stage_hashes(node) %}
   {% set hashes = [] %}
   {% for hash in vault_declared_hashes(node) %}
-    {% if vault_own_column(node, purlin.name(hash.name)) %}
+    {% if vault_own_column(node.from, purlin.name(hash.name)) %}
       {% do purlin.reject(hash.at, "the source already has a column '" ~ hash.name ~ "'", 'give the hash another name') %}
     {% endif %}
     {% set of_set = hash.kind == 'hashdiff' and node.multi_active is not none %}

@@ -14,14 +14,14 @@
 {% endmacro %}
 
 {# What a table with hashes must keep for as long as it has rows. #}
-{% macro vault_fixed_settings() %}
+{% macro vault_hash_settings() %}
   {{ return({'hash convention': purlin.settings.vault.hash.convention, 'hash algorithm': purlin.settings.vault.hash.algorithm}) }}
 {% endmacro %}
 
-{# The comment of a hash states the fixed settings, so that the table knows them where no ledger does. #}
+{# The comment of a hash states those settings, so that the table knows them where no ledger does. #}
 {% macro vault_table_comments(node) %}
   {% set comments, stated = vault_stamp_comments(not_null=true), [] %}
-  {% for key, value in vault_fixed_settings().items() %}{% do stated.append(' (' ~ key ~ ': ' ~ value ~ ')') %}{% endfor %}
+  {% for key, value in vault_hash_settings().items() %}{% do stated.append(' (' ~ key ~ ': ' ~ value ~ ')') %}{% endfor %}
   {% set meanings = {
       'hashkey': 'Hash key: the hash of the business keys.',
       'foreign_hashkeys': 'Hash key of a hub that the link connects.',
@@ -82,16 +82,16 @@
   {{ return(layout) }}
 {% endmacro %}
 
-{# A column's value in one source. A data_type that makes text of it, or something else of text, needs other ghost values. #}
-{% macro vault_value(node, column, index, load_date) %}
-  {% if column.at == 'ldts' %}{{ return(load_date) }}{% endif %}
-  {% set found, type, terms = column.found[index], vault_declared_type(node, column.quoted), vault_terms() %}
+{# A column's value in one source. Where it is stored as text, or text is stored as something else, the ghosts need other values. #}
+{% macro vault_value(node, column, index, ghost_date) %}
+  {% set found, terms = column.found[index], vault_terms() %}
+  {% set type = vault_declared_type(node, column.quoted) or ('varchar' if column.mixed else none) %}
   {% set as_text = 'cast(' ~ found.quoted ~ ' as varchar)' %}
   {% if not type or column.at in ('hashkey', 'foreign_hashkeys', 'hashdiff', 'rsrc') or 'text' not in (adapter.type_class(type), adapter.type_class(found.data_type)) %}
     {{ return(as_text if column.mixed else found.quoted) }}
   {% endif %}
   {% set unknown, error = vault_ghost_values(type) %}
-  {{ return('case ' ~ load_date ~ ' when ' ~ terms.first ~ ' then cast(' ~ unknown ~ ' as varchar) when ' ~ terms.last ~ ' then cast(' ~ error ~ ' as varchar) else ' ~ as_text ~ ' end') }}
+  {{ return('case ' ~ ghost_date ~ ' when ' ~ terms.first ~ ' then cast(' ~ unknown ~ ' as varchar) when ' ~ terms.last ~ ' then cast(' ~ error ~ ' as varchar) else ' ~ as_text ~ ' end') }}
 {% endmacro %}
 
 {# The entries of order_by, as {column, name, last_first}: its name in a load, and the ORDER BY term that puts the winner first. #}
@@ -111,29 +111,30 @@
 {# The rows that the sources offer the table. `flag` names a last column that is true. For a load they also have
    purlin_source, the columns of order_by, and a checksum of all that decides the row. #}
 {% macro vault_offered_rows(node, ghosts=true, flag=none, for_load=false) -%}
-{%- set layout, terms, breakers = vault_bound_layout(node), vault_terms(), vault_tie_breakers(node) %}
+{%- set layout, breakers = vault_bound_layout(node), vault_tie_breakers(node) %}
 {%- for source in vault_sources(node) %}
   {%- set index, selected, conditions = loop.index0, [], [] %}
-  {#- The record source comes first, where DuckDB hashes a constant one only once. #}
-  {%- set deciding = (layout | selectattr('at', '==', 'rsrc') | first).deciding[index] | map(attribute='quoted') | list %}
-  {%- set stamp = (layout | selectattr('at', '==', 'ldts') | first).found[index] %}
+  {%- set stamp, origin = layout | selectattr('at', 'in', ['ldts', 'rsrc']) | map(attribute='found') | map(attribute=index) | list %}
   {%- set load_date = vault_timestamp(stamp.quoted, adapter.type_class(stamp.data_type)) %}
+  {%- set ghost_date = vault_ghost_date(load_date, origin.quoted) %}
+  {#- The record source comes first, where DuckDB hashes a constant one only once. #}
+  {%- set deciding = [origin] %}
   {%- for column in layout %}
-    {%- set value = vault_value(node, column, index, load_date) %}
+    {%- set value = load_date if column.at == 'ldts' else vault_value(node, column, index, ghost_date) %}
     {%- do selected.append(value if value == column.quoted else value ~ ' as ' ~ column.quoted) %}
-    {%- do deciding.extend(column.deciding[index] | map(attribute='quoted') if column.at not in ('ldts', 'rsrc') else []) %}
+    {%- do deciding.extend(column.deciding[index] if column.at not in ('ldts', 'rsrc') else []) %}
     {%- if column.at in ('hashkey', 'foreign_hashkeys') and purlin.settings.vault.hash.convention == 'automate_dv' %}
       {%- do conditions.append(column.found[index].quoted ~ ' is not null') %}
     {%- endif %}
   {%- endfor %}
   {%- do selected.extend(['true as ' ~ flag] if flag else []) %}
-  {%- do conditions.extend([] if ghosts else ['coalesce(' ~ load_date ~ ' not in (' ~ terms.bounds ~ '), true)']) %}
+  {%- do conditions.extend([] if ghosts else [ghost_date ~ ' is null']) %}
   {%- if for_load %}
     {%- for breaker in breakers %}
       {%- do selected.append(breaker.column.quoted ~ ' as ' ~ breaker.name) %}
-      {%- do deciding.append(breaker.column.quoted) %}
+      {%- do deciding.append(breaker.column) %}
     {%- endfor %}
-    {%- do selected.extend([index ~ ' as purlin_source', vault_checksum(deciding | unique(true) | list + ([index] if index else [])) ~ ' as purlin_checksum']) %}
+    {%- do selected.extend([index ~ ' as purlin_source', vault_row_checksum(deciding, index) ~ ' as purlin_checksum']) %}
   {%- endif %}
   {%- if not loop.first %}
 union all
@@ -162,9 +163,11 @@ where {{ conditions | join(' and ') }}
     {% do formulas.update({column.quoted: inputs | join(', ')}) %}
   {% endfor %}
   {% for source in vault_sources(node) if source.query.node and 'hashkeys' in source.query.node %}
-    {% do formulas.update({terms.rsrc: formulas[terms.rsrc] ~ ', ' ~ (source.query.node.rsrc or source.query.node.from)}) %}
+    {% do formulas.update({terms.rsrc: formulas[terms.rsrc] ~ ', ' ~ (source.query.node.rsrc or source.query.parent.name ~ ' ' ~ source.query.node.from)}) %}
   {% endfor %}
   {% set breakers = vault_tie_breakers(node) %}
+  {% set fixed = {'beginning of time': purlin.settings.vault.beginning_of_time, 'end of time': purlin.settings.vault.end_of_time} %}
+  {% do fixed.update(vault_hash_settings() if named.hashkey or named.hashdiff else {}) %}
   {{ return({
       'rows': vault_offered_rows(node, ghosts, flag, for_load=true),
       'extra_columns': ['purlin_source', 'purlin_checksum'] + breakers | map(attribute='name') | list,
@@ -174,6 +177,7 @@ where {{ conditions | join(' and ') }}
       'load_date': terms.ldts,
       'record_source': terms.rsrc,
       'ghost_dates': [terms.first, terms.last],
+      'ghost_date': vault_ghost_date(terms.ldts, terms.rsrc),
       'hashdiff': flag or (named.hashdiff or [none])[0],
       'full_deliveries': flag is not none,
       'members': named.multi_active_keys or [],
@@ -182,7 +186,7 @@ where {{ conditions | join(' and ') }}
       'refuses_ties': 'order_by' in node,
       'formulas': formulas,
       'hashing': {'convention': hashing.convention, 'algorithm': hashing.algorithm},
-      'fixed': vault_fixed_settings() if named.hashkey or named.hashdiff else {},
+      'fixed': fixed,
       'high_water_mark': node.high_water_mark,
       'single_batch': node.get('single_batch', false),
       'late_rows': node.get('late_rows', 'fail')

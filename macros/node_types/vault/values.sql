@@ -9,10 +9,14 @@
   {{ return(terms) }}
 {% endmacro %}
 
-{% macro vault_moment(text) %}{{ return(vault_timestamp(adapter.quote_text(text), 'text')) }}{% endmacro %}
+{% macro vault_moment(text) %}{{ return(vault_timestamp(adapter.quote_text(text), 'timestamp')) }}{% endmacro %}
 
-{# A value as a load date: in microseconds, and in UTC if it has a zone. #}
+{# A value as a load date: in microseconds, and in UTC if it has a zone. A plain cast of text would ignore its offset. #}
 {% macro vault_timestamp(value, class) %}
+  {% if class == 'text' %}
+    {% set zoned = vault_timestamp('cast(' ~ value ~ ' as timestamp with time zone)', 'timestamp_tz') %}
+    {{ return('case when replace(' ~ value ~ ", '+', '-') like '%:%-%' then " ~ zoned ~ ' else ' ~ vault_timestamp(value, 'timestamp') ~ ' end') }}
+  {% endif %}
   {{ return('cast(' ~ (vault_in_utc(value) if class == 'timestamp_tz' else value) ~ ' as ' ~ adapter.dispatch('vault_timestamp_type', 'dbt')() ~ ')') }}
 {% endmacro %}
 {% macro default__vault_timestamp_type() %}timestamp_ntz(6){% endmacro %}
@@ -31,6 +35,22 @@
 {# The warehouse's own fast 64-bit hash of values of any type. It is never stored in the vault.
    DuckDB joins the last value in by XOR alone, which a sum can cancel, so a constant comes last. #}
 {% macro vault_checksum(values) %}hash({{ values | join(', ') }}, 1){% endmacro %}
+
+{# The checksum of a row of the source with some index. DuckDB hashes text by its collation, which may hide a change of letter case. #}
+{% macro vault_row_checksum(columns, index) %}
+  {% set values = [] %}
+  {% for column in columns | unique(true, 'quoted') %}
+    {% do values.append(adapter.dispatch('vault_uncollated', 'dbt')(column.quoted) if adapter.type_class(column.data_type) == 'text' else column.quoted) %}
+  {% endfor %}
+  {{ return(vault_checksum(values + ([index] if index else []))) }}
+{% endmacro %}
+{% macro default__vault_uncollated(text) %}{{ text }}{% endmacro %}
+{% macro duckdb__vault_uncollated(text) %}{{ text }} collate "binary"{% endmacro %}
+
+{# The load date of a row that is a ghost, and NULL for any other: a real row may be dated at the beginning of time too. #}
+{% macro vault_ghost_date(load_date, record_source) -%}
+case when {{ load_date }} in ({{ vault_terms().bounds }}) and cast({{ record_source }} as varchar) in ('SYSTEM', 'ERROR') then {{ load_date }} end
+{%- endmacro %}
 
 {# What the unknown ghost and the error ghost have in a column of a type. #}
 {% macro vault_ghost_values(type) %}
