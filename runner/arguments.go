@@ -61,7 +61,7 @@ func yamlFlag(name, text string) (*py.Dict, error) {
 	case *py.Dict:
 		return value, nil
 	}
-	return nil, diag.Errorf(diag.Position{}, "%s must be a YAML mapping", flag).WithHint("write it as '{name: value}', with a space after the colon")
+	return nil, diag.Problemf("%s must be a YAML mapping", flag).WithHint("write it as '{name: value}', with a space after the colon")
 }
 
 func (in *invocation) projectOptions() project.Options {

@@ -65,7 +65,7 @@ func (a *attempt) audit(judge func(*manifest.Node) (materialize.Verdict, error))
 		start := time.Now()
 		verdict, err := judge(test)
 		if err != nil {
-			return diag.Errorf(diag.Position{}, "the new rows were not published, since the test %s could not run:\n%v", test.Name, locate(err, test))
+			return diag.Problemf("the new rows were not published, since the test %s could not run:\n%v", test.Name, locate(err, test))
 		}
 		result := &event.Result{Node: test, Thread: a.result.Thread, Started: start, Elapsed: time.Since(start), Timing: []event.Phase{{Name: "execute", Start: start, End: time.Now()}}}
 		a.judge(result, verdict)
@@ -78,7 +78,7 @@ func (a *attempt) audit(judge func(*manifest.Node) (materialize.Verdict, error))
 		}
 	}
 	if len(failed) > 0 {
-		return diag.Errorf(diag.Position{}, "the new rows failed their audit and were not published:\n%s", strings.Join(failed, "\n"))
+		return diag.Problemf("the new rows failed their audit and were not published:\n%s", strings.Join(failed, "\n"))
 	}
 	return nil
 }

@@ -34,6 +34,8 @@ func (in *invocation) isNamed(node *manifest.Node) bool {
 	})
 }
 
+func (in *invocation) parse(context.Context) error { return in.writeManifest() }
+
 func (in *invocation) compile(ctx context.Context) error {
 	nodes, err := in.selectedOrInline(ctx)
 	if err != nil {

@@ -2,6 +2,7 @@ package runner
 
 import (
 	"context"
+	"io"
 	"maps"
 	"slices"
 
@@ -9,6 +10,7 @@ import (
 	"purlin/compiler/dialect"
 	"purlin/compiler/manifest"
 	"purlin/runner/artifact"
+	"purlin/runner/site"
 	"purlin/runner/warehouse"
 )
 
@@ -65,4 +67,32 @@ func (in *invocation) catalog(ctx context.Context, nodes []*manifest.Node) ([]*a
 		}
 	}
 	return tables, nil
+}
+
+// staticSiteFile is what dbt's --static writes, and what jobs that publish the site copy.
+const staticSiteFile = "static_index.html"
+
+func (in *invocation) writeSite(tables []*artifact.CatalogTable) error {
+	lastRun, err := artifact.ReadTimeline(in.targetFile(artifact.TimelineFile))
+	if err != nil {
+		return diag.Errorf(diag.Position{File: in.shownPath(in.targetFile(artifact.TimelineFile))}, "cannot read the last run: %v", err).WithHint("delete the file")
+	}
+	page, err := site.Render(in.project, tables, lastRun)
+	if err != nil {
+		return err
+	}
+	names := []string{site.File}
+	if in.options.Static {
+		names = append(names, staticSiteFile)
+	}
+	for _, name := range names {
+		if err := artifact.Write(in.targetFile(name), func(w io.Writer) error {
+			_, err := io.WriteString(w, page)
+			return err
+		}); err != nil {
+			return err
+		}
+	}
+	in.sayf("Wrote the site to %s: open that file, or run purlin docs serve", in.shownPath(in.targetFile(site.File)))
+	return nil
 }

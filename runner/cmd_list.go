@@ -11,7 +11,7 @@ import (
 )
 
 // printNames prints the words that a selector may be, for a shell to complete.
-func (in *invocation) printNames() error {
+func (in *invocation) printNames(context.Context) error {
 	names := map[string]bool{}
 	for _, node := range in.project.Manifest.Nodes {
 		switch {
@@ -30,7 +30,7 @@ func (in *invocation) printNames() error {
 	return nil
 }
 
-func (in *invocation) printNodeTypes() error {
+func (in *invocation) printNodeTypes(context.Context) error {
 	types, err := nodetype.NewRegistry(in.project.Workspace)
 	if err != nil {
 		return err
@@ -51,7 +51,7 @@ func (in *invocation) list(ctx context.Context) error {
 		return err
 	}
 	if len(lines) == 0 {
-		if err := in.warn(diag.Errorf(diag.Position{}, "No nodes are selected").Named("NoNodesSelected")); err != nil {
+		if err := in.warn(diag.Problemf("No nodes are selected").Named("NoNodesSelected")); err != nil {
 			return err
 		}
 	}

@@ -21,7 +21,7 @@ func (in *invocation) resume(ctx context.Context) error {
 	}
 	now := in.options
 	if in.retried, err = readUnfinished(within(workspace.Dir, cmp.Or(now.State, workspace.TargetDir))); err != nil {
-		return diag.Errorf(diag.Position{}, "there is no run to retry: %v", err).WithHint("run a command such as purlin build first, or name the folder that has its %s with --state", artifact.ResultsFile)
+		return diag.Problemf("there is no run to retry: %v", err).WithHint("run a command such as purlin build first, or name the folder that has its %s with --state", artifact.ResultsFile)
 	}
 	if err := in.retried.checkComplete(now); err != nil {
 		return err

@@ -16,7 +16,7 @@ import (
 	"purlin/runner/scaffold"
 )
 
-func (in *invocation) initProject() error {
+func (in *invocation) initProject(context.Context) error {
 	dir := in.options.Name
 	kept, err := scaffold.Project(dir)
 	if err != nil {

@@ -17,7 +17,7 @@ func (in *invocation) show(ctx context.Context) error {
 		return in.showDirect(ctx)
 	}
 	if len(in.options.Select) == 0 && in.options.Selector == "" && in.options.Inline == "" {
-		return diag.Errorf(diag.Position{}, "show needs something to preview").WithHint("name a node with --select, or give a query with --inline")
+		return diag.Problemf("show needs something to preview").WithHint("name a node with --select, or give a query with --inline")
 	}
 	nodes, err := in.selectedOrInline(ctx)
 	if err != nil {

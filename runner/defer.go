@@ -28,7 +28,7 @@ func (in *invocation) adoptDeferral() error {
 func (in *invocation) deferState(needs string) (*state.State, error) {
 	dir := cmp.Or(in.options.DeferState, in.options.State)
 	if dir == "" {
-		return nil, diag.Errorf(diag.Position{}, "%s needs the artifacts of another run", needs).WithHint("name their folder with --state")
+		return nil, diag.Problemf("%s needs the artifacts of another run", needs).WithHint("name their folder with --state")
 	}
 	saved := state.Load(within(in.project.Workspace.Dir, dir))
 	// A manifest that cannot be read is a wrong call, not the failure of whichever node asks first.

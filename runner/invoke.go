@@ -12,8 +12,6 @@ import (
 	"purlin/compiler/dbt"
 	"purlin/compiler/defect"
 	"purlin/compiler/diag"
-	"purlin/compiler/project"
-	"purlin/compiler/project/deps"
 	"purlin/runner/artifact"
 	"purlin/runner/deploy"
 	"purlin/runner/event"
@@ -51,7 +49,8 @@ func Invoke(ctx context.Context, options Options, sink event.Sink) error {
 	in := &invocation{options: options, started: time.Now(), reporter: &reporter{sink: sink, secrets: diag.SecretsIn(os.Environ())}}
 	err := defect.Survive(func() error { return in.invoke(ctx) })
 	if in.pool != nil {
-		if closing := in.pool.Close(); closing != nil {
+		// An error that is yet to be shown comes first.
+		if closing := in.pool.Close(); closing != nil && (err == nil || errors.Is(err, ErrFailed)) {
 			err = closing
 		}
 	}
@@ -70,54 +69,36 @@ func (in *invocation) invoke(ctx context.Context) error {
 	if err := in.readArguments(); err != nil {
 		return err
 	}
-	switch in.options.Which {
-	case "init":
-		return in.initProject()
-	case "schema":
-		return in.printSchema(ctx)
-	case "serve":
-		return in.serveSite(ctx)
-	case "deps":
-		return deps.Install(ctx, in.projectOptions(), deps.Options{Upgrade: in.options.Upgrade, LockOnly: in.options.LockOnly, Add: in.options.AddPackage, Source: in.options.Source}, in.say)
-	case "debug":
-		return in.debug(ctx)
-	case "clean":
-		return project.Clean(ctx, in.projectOptions(), in.say)
+	if carryOut, found := in.commandsBeforeLoad()[in.options.Which]; found {
+		return carryOut(ctx)
+	}
+	carryOut, found := in.commandsAfterLoad()[in.options.Which]
+	if !found {
+		return fmt.Errorf("there is no command '%s'", in.options.Which)
 	}
 	if err := in.load(ctx); err != nil {
 		return err
 	}
-	switch in.options.Which {
-	case "parse":
-		return in.writeManifest()
-	case "list":
-		return in.list(ctx)
-	case "graph":
-		return in.printGraph()
-	case "names":
-		return in.printNames()
-	case "node-types":
-		return in.printNodeTypes()
-	case "new":
-		return in.newNode(ctx)
-	case "compile":
-		return in.compile(ctx)
-	case "show":
-		return in.show(ctx)
-	case "run-operation":
-		return in.runOperation(ctx)
-	case "freshness":
-		return in.freshness(ctx)
-	case "generate":
-		return in.generateDocs(ctx)
-	case "plan":
-		return in.deploy(ctx)
-	case "deploy":
-		return in.deployAlone(ctx)
-	case "clone":
-		return in.clone(ctx)
-	case "run", "build", "seed", "test", "snapshot":
-		return in.build(ctx)
+	return carryOut(ctx)
+}
+
+// commands has what carries out each command, by Options.Which. The files cmd_*.go hold them.
+type commands map[string]func(context.Context) error
+
+// commandsBeforeLoad work in a project that does not load, or in none.
+func (in *invocation) commandsBeforeLoad() commands {
+	return commands{
+		"init": in.initProject, "schema": in.printSchema, "serve": in.serveSite,
+		"deps": in.installPackages, "clean": in.clean, "debug": in.debug,
 	}
-	return fmt.Errorf("there is no command '%s'", in.options.Which)
+}
+
+func (in *invocation) commandsAfterLoad() commands {
+	return commands{
+		"build": in.build, "run": in.build, "seed": in.build, "test": in.build, "snapshot": in.build,
+		"plan": in.deploy, "deploy": in.deployAlone, "clone": in.clone,
+		"run-operation": in.runOperation, "freshness": in.freshness,
+		"parse": in.parse, "compile": in.compile, "show": in.show, "generate": in.generateDocs,
+		"list": in.list, "graph": func(context.Context) error { return in.printGraph() }, "names": in.printNames, "node-types": in.printNodeTypes, "new": in.newNode,
+	}
 }

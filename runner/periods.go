@@ -20,14 +20,14 @@ func (in *invocation) readSample() error {
 		return nil
 	}
 	if in.options.EventTimeStart != "" || in.options.EventTimeEnd != "" {
-		return diag.Errorf(diag.Position{}, "--sample and --event-time-start both say which period to load").WithHint("give one of them")
+		return diag.Problemf("--sample and --event-time-start both say which period to load").WithHint("give one of them")
 	}
 	period, err := samplePeriod(text, in.started.UTC())
 	if err != nil {
 		return err
 	}
 	if !period.Start.Before(period.End) {
-		return diag.Errorf(diag.Position{}, "--sample must start before it ends")
+		return diag.Problemf("--sample must start before it ends")
 	}
 	in.shared.Sample = &period
 	in.shared.Args.Set("sample", py.DictOf("start", period.Start.Format(time.RFC3339Nano), "end", period.End.Format(time.RFC3339Nano)))
@@ -52,7 +52,7 @@ func samplePeriod(text string, now time.Time) (period dbt.Batch, err error) {
 	size := batchSize(strings.TrimSuffix(unit, "s"))
 	count, err := strconv.ParseUint(number, 10, 16)
 	if err != nil || !slices.Contains([]batchSize{"hour", "day", "month", "year"}, size) {
-		return period, diag.Errorf(diag.Position{}, "--sample: '%s' is not a period", text).
+		return period, diag.Problemf("--sample: '%s' is not a period", text).
 			WithHint("give a number of hours, days, months or years, as in '3 days', or '{start: 2024-01-01, end: 2024-02-01}'")
 	}
 	return dbt.Batch{Start: size.add(size.floor(now), -int(count)), End: now}, nil
@@ -93,7 +93,7 @@ func parseMoment(text string) (time.Time, error) {
 	if t, _, ok := config.ParseTime(text, time.UTC); ok {
 		return t.UTC(), nil
 	}
-	return time.Time{}, diag.Errorf(diag.Position{}, "'%s' is not a date", text).WithHint("write it as 2024-01-31 or 2024-01-31 18:00:00")
+	return time.Time{}, diag.Problemf("'%s' is not a date", text).WithHint("write it as 2024-01-31 or 2024-01-31 18:00:00")
 }
 
 // eventTimes returns the period that the call asks for, which is zero if it asks for none.
@@ -106,13 +106,13 @@ func (in *invocation) eventTimes() (period event.Period, err error) {
 		return period, nil
 	}
 	if start == "" || end == "" {
-		return period, diag.Errorf(diag.Position{}, "--event-time-start and --event-time-end go together").WithHint("give both")
+		return period, diag.Problemf("--event-time-start and --event-time-end go together").WithHint("give both")
 	}
 	if period.Start, err = parseMoment(start); err != nil {
 		return period, err
 	}
 	if period.End, err = parseMoment(end); err == nil && !period.Start.Before(period.End) {
-		err = diag.Errorf(diag.Position{}, "the period is empty: --event-time-end is not after --event-time-start")
+		err = diag.Problemf("the period is empty: --event-time-end is not after --event-time-start")
 	}
 	return period, err
 }

@@ -60,7 +60,7 @@ func (in *invocation) execute(ctx context.Context, t task) error {
 	}
 	start := time.Now()
 	if len(t.nodes) == 0 {
-		if err := in.warn(diag.Errorf(diag.Position{}, "Nothing is selected, so there is nothing to do").Named("NothingToDo")); err != nil {
+		if err := in.warn(diag.Problemf("Nothing is selected, so there is nothing to do").Named("NothingToDo")); err != nil {
 			return err
 		}
 	} else if err := r.all(ctx); err != nil && ctx.Err() == nil {

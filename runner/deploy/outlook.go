@@ -1,7 +1,6 @@
 package deploy
 
 import (
-	"fmt"
 	"slices"
 	"strings"
 	"unicode"
@@ -52,7 +51,7 @@ func (o Outlooks) StandIn(d *dialect.Dialect, object dialect.Relation) *Outlook 
 func (o Outlooks) Typed(d *dialect.Dialect, sql string) string {
 	for _, outlook := range o {
 		if outlook.Columns != nil {
-			sql = substitute(d, sql, outlook.Object, func() string { return emptyQuery(d, outlook.Columns) })
+			sql = substitute(d, sql, outlook.Object, func() string { return d.EmptyQuery(outlook.Columns) })
 		}
 	}
 	return sql
@@ -75,14 +74,6 @@ func (o Outlooks) Filled(d *dialect.Dialect, sql string) (string, bool) {
 		})
 	}
 	return sql, filled
-}
-
-func emptyQuery(d *dialect.Dialect, columns []dialect.Column) string {
-	casts := make([]string, len(columns))
-	for i, column := range columns {
-		casts[i] = fmt.Sprintf("cast(null as %s) as %s", column.Type, d.QuoteName(column.Name))
-	}
-	return "select " + strings.Join(casts, ", ") + " limit 0"
 }
 
 // substitute puts a subquery wherever SQL has an object's name as ref() writes it. Columns can still be qualified by that name.

@@ -89,7 +89,7 @@ func (w *waiter) watch(ctx context.Context, notify func(string)) (acquired, held
 		notify(fmt.Sprintf("Taking over %s from %s, which has been silent for %s", w.subject, current.holder, current.term))
 		// This comes first, since the claim is the only record of the session.
 		if err := w.conn.EndSession(ctx, current.session); err != nil {
-			return false, true, diag.Errorf(diag.Position{}, "cannot cancel the statements of %s: %v", current.holder, err).
+			return false, true, diag.Problemf("cannot cancel the statements of %s: %v", current.holder, err).
 				WithHint("once its session %d has ended, drop the table %s", current.session, w.dialect.Render(w.table))
 		}
 	}
@@ -122,7 +122,7 @@ func (w *waiter) holder() string {
 }
 
 func (w *waiter) timedOut(timeout time.Duration) error {
-	problem := diag.Errorf(diag.Position{}, "%s is in use by %s, and was not free within %s", w.subject, w.holder(), timeout)
+	problem := diag.Problemf("%s is in use by %s, and was not free within %s", w.subject, w.holder(), timeout)
 	if w.seenAt.IsZero() {
 		return problem.WithHint("wait longer with --lock-timeout; if that run has died, its role must drop the table %s", w.dialect.Render(w.table))
 	}

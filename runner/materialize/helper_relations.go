@@ -96,7 +96,7 @@ func (j *Job) dropHelpers() {
 
 func (j *Job) dropHelper(helper dialect.Relation) {
 	name := j.dialect.Render(helper)
-	if _, err := j.Exec(fmt.Sprintf("drop %s if exists %s", strings.ReplaceAll(string(helper.Kind), "_", " "), name)); err != nil {
+	if _, err := j.Exec(fmt.Sprintf("drop %s if exists %s", helper.Kind.Keyword(), name)); err != nil {
 		j.log(event.Warn, "Could not drop the helper %s: %v", name, err)
 	}
 }

@@ -12,19 +12,20 @@ import (
 func (j *Job) HoldWith(holder *lease.Holder) { j.holder = holder }
 
 // NeedsLease reports whether the node must have its relation to itself before it is compiled: other processes
-// can write to the warehouse, and either the node keeps rows or another run was seen at work on its relation.
+// can write to the warehouse, and either the node writes in place or another run was seen at work on its relation.
 func (j *Job) NeedsLease() (bool, error) {
 	if shared, err := j.Shared(); shared == nil {
 		return false, err
 	}
-	if j.keepsRows() {
+	if j.writesInPlace() {
 		return true, nil
 	}
 	seen, err := j.litter()
 	return seen[j.stemName()] || seen[j.dialect.Key(lease.TableOf(j.dialect, j.node.Relation)).Identifier], err
 }
 
-func (j *Job) keepsRows() bool {
+// writesInPlace reports whether a build may change the rows of a table that stays.
+func (j *Job) writesInPlace() bool {
 	name := j.node.Config.Materialized()
 	switch {
 	case j.node.Kind == manifest.Test:

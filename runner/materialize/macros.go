@@ -78,7 +78,7 @@ func (j *Job) relationFrom(macro string, args ...any) (dialect.Relation, error) 
 	}
 	relation, ok := dbt.AsRelation(value)
 	if !ok {
-		err = diag.Errorf(diag.Position{}, "%s must return a relation, not %s", macro, py.Repr(value))
+		err = diag.Problemf("%s must return a relation, not %s", macro, py.Repr(value))
 	}
 	return relation, err
 }

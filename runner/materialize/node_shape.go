@@ -123,7 +123,7 @@ func (j *Job) noSuchColumn(s *nodeShape, key, name string) error {
 // declareColumns applies what the file says of its columns. The warehouse reads their types, so that any spelling counts.
 func (j *Job) declareColumns(s *nodeShape, describe describer) error {
 	var typed []*deploy.Column
-	var casts []string
+	var written []dialect.Column
 	for _, listed := range j.node.Columns {
 		column := s.column(j.dialect, listed.Name)
 		// The columns of a type that keeps vanished ones come and go with the data.
@@ -135,13 +135,13 @@ func (j *Job) declareColumns(s *nodeShape, describe describer) error {
 		}
 		column.RenamedFrom = listed.RenamedFrom
 		if listed.DataType != "" && j.node.Declared.CreateSQL == nil {
-			typed, casts = append(typed, column), append(casts, fmt.Sprintf("cast(null as %s) as c%d", listed.DataType, len(casts)))
+			typed, written = append(typed, column), append(written, dialect.Column{Name: fmt.Sprint("c", len(written)), Type: listed.DataType})
 		}
 	}
 	if len(typed) == 0 {
 		return nil
 	}
-	described, err := describe("select " + strings.Join(casts, ", "))
+	described, err := describe(j.dialect.EmptyQuery(written))
 	if err != nil {
 		return diag.Errorf(cmp.Or(j.node.Declared.Places["columns"], j.node.At), "a data_type of %s is not one that %s has: %v", j.node.Name, j.dialect.Name, err)
 	}

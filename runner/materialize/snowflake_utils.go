@@ -120,7 +120,7 @@ func (j *Job) applyDefaultTag(args py.Args) (py.Value, error) {
 func (j *Job) existing(given py.Value) (dialect.Relation, error) {
 	named, ok := dbt.AsRelation(given)
 	if !ok {
-		return named, diag.Errorf(diag.Position{}, "%s is not a relation", py.Repr(given)).WithHint("pass this, or what ref() gives")
+		return named, diag.Problemf("%s is not a relation", py.Repr(given)).WithHint("pass this, or what ref() gives")
 	}
 	if found, exists, err := j.Relation(named); exists || err != nil {
 		return found, err
@@ -128,7 +128,7 @@ func (j *Job) existing(given py.Value) (dialect.Relation, error) {
 	// A materialization that is written in Jinja tells the cache of its relation only after its hooks.
 	columns, err := j.Columns(named)
 	if err == nil && len(columns) == 0 {
-		err = diag.Errorf(diag.Position{}, "there is no relation %s to tag", j.dialect.Render(named)).WithHint("call apply_cached_tag in a post-hook")
+		err = diag.Problemf("there is no relation %s to tag", j.dialect.Render(named)).WithHint("call apply_cached_tag in a post-hook")
 	}
 	return named.WithKind(dialect.Table), err
 }

@@ -70,7 +70,7 @@ type describer struct {
 	statuses map[string]string
 }
 
-func describe(project *compiler.Project, tables []*artifact.CatalogTable, lastRun *artifact.Timeline) (*index, []*page) {
+func newDescriber(project *compiler.Project, tables []*artifact.CatalogTable, lastRun *artifact.Timeline) *describer {
 	d := &describer{
 		Project: project, markdown: newMarkdown(),
 		places: map[string]int{}, tables: map[*manifest.Node]*artifact.CatalogTable{}, statuses: map[string]string{},
@@ -83,7 +83,11 @@ func describe(project *compiler.Project, tables []*artifact.CatalogTable, lastRu
 			d.statuses[span.ID] = span.Status
 		}
 	}
-	m := project.Manifest
+	return d
+}
+
+func describe(project *compiler.Project, tables []*artifact.CatalogTable, lastRun *artifact.Timeline) (*index, []*page) {
+	d, m := newDescriber(project, tables, lastRun), project.Manifest
 	site := &index{Project: m.Project, Entries: []*entry{}}
 	if overview := m.Docs["doc."+m.Project+".__overview__"]; overview != nil {
 		site.Overview = d.html(overview.Contents)

@@ -82,7 +82,7 @@ func placed(problem *diag.Diagnostic, node *manifest.Node, owner string) error {
 func (s *Set) read(meta *py.Dict, home dialect.Relation) ([]Assignment, *diag.Diagnostic) {
 	given := meta.Dict(metaKey)
 	if given == nil && meta.Bool(metaKey) {
-		return nil, refusal("the tags are not a mapping").WithHint("write them as {name: value}")
+		return nil, diag.Problemf("the tags are not a mapping").WithHint("write them as {name: value}")
 	}
 	var assignments []Assignment
 	for name, value := range given.Pairs() {
@@ -93,7 +93,7 @@ func (s *Set) read(meta *py.Dict, home dialect.Relation) ([]Assignment, *diag.Di
 		assignments = append(assignments, assignment)
 	}
 	if len(assignments) > mostOnObject {
-		return nil, refusal("there are %d tags", len(assignments)).WithHint("an object may have %d", mostOnObject)
+		return nil, diag.Problemf("there are %d tags", len(assignments)).WithHint("an object may have %d", mostOnObject)
 	}
 	return assignments, nil
 }
@@ -101,7 +101,7 @@ func (s *Set) read(meta *py.Dict, home dialect.Relation) ([]Assignment, *diag.Di
 // Assign checks the name and the value that a user gave for a relation's tag.
 func Assign(d *dialect.Dialect, home dialect.Relation, name string, value py.Value) (Assignment, *diag.Diagnostic) {
 	if name == "" || strings.Contains(name, ".") && !strings.HasPrefix(name, `"`) {
-		return Assignment{}, refusal("'%s' is not the name of a tag", name).
+		return Assignment{}, diag.Problemf("'%s' is not the name of a tag", name).
 			WithHint("give the name alone; the variables common_tag_database and common_tag_schema say where tags are")
 	}
 	text := py.Str(value)
@@ -109,16 +109,12 @@ func Assign(d *dialect.Dialect, home dialect.Relation, name string, value py.Val
 	case bool:
 		text = strings.ToLower(text)
 	case nil, *py.List, *py.Dict, py.Tuple:
-		return Assignment{}, refusal("the tag %s is %s", name, py.Repr(value)).WithHint("give it text, a number, true or false")
+		return Assignment{}, diag.Problemf("the tag %s is %s", name, py.Repr(value)).WithHint("give it text, a number, true or false")
 	}
 	if length := utf8.RuneCountInString(text); length > longestValue {
-		return Assignment{}, refusal("the value of the tag %s has %d characters", name, length).WithHint("it may have %d", longestValue)
+		return Assignment{}, diag.Problemf("the value of the tag %s has %d characters", name, length).WithHint("it may have %d", longestValue)
 	}
 	return Assignment{Tag: home.Named(d.StoredArgument(name)), Value: text}, nil
-}
-
-func refusal(format string, args ...any) *diag.Diagnostic {
-	return diag.Errorf(diag.Position{}, format, args...)
 }
 
 // Add gives the relation itself a tag, unless the set has a value for it.

@@ -6,6 +6,8 @@ import (
 	"strconv"
 	"strings"
 
+	"purlin/compiler/diag"
+
 	"github.com/urfave/cli/v2"
 )
 
@@ -25,7 +27,7 @@ func arrange(commands []*cli.Command, args []string) ([]string, error) {
 	case a.help || len(args) == 0:
 		return append(a.path, "--help"), nil
 	case len(a.command.Subcommands) > 0:
-		return nil, usageError("'%s' needs a command", a.title()).WithHint("'%s --help' lists them", a.title())
+		return nil, diag.Problemf("'%s' needs a command", a.title()).WithHint("'%s --help' lists them", a.title())
 	}
 	flags, err := a.resolveFlags()
 	return slices.Concat(a.path, flags, []string{"--"}, a.arguments), err
@@ -118,7 +120,7 @@ func (a *arranger) enter(name string) error {
 			return a.unknownFlag(flag.spelling, a.known)
 		}
 	}
-	problem := usageError("'%s' has no command '%s'", a.title(), name)
+	problem := diag.Problemf("'%s' has no command '%s'", a.title(), name)
 	var names []string
 	for _, subcommand := range a.command.Subcommands {
 		if subcommand.Command(name) != nil {
@@ -145,7 +147,7 @@ func (a *arranger) readFlag(word string) error {
 	if o := a.known[spelling]; o != nil && o.arity != noValue {
 		if !attached {
 			if len(a.rest) == 0 || a.known[a.rest[0]] != nil || o.arity == manyValues && isFlag(a.rest[0]) {
-				return usageError("%s needs a value", spelling)
+				return diag.Problemf("%s needs a value", spelling)
 			}
 			flag.values = []string{a.next()}
 		}
@@ -169,7 +171,7 @@ func (a *arranger) resolveFlags() ([]string, error) {
 		if o.arity == noValue {
 			negative := strings.HasPrefix(flag.spelling, "--no-")
 			if negative && flag.values != nil {
-				return nil, usageError("%s takes no value", flag.spelling)
+				return nil, diag.Problemf("%s takes no value", flag.spelling)
 			}
 			if flag.values == nil {
 				flag.values = []string{strconv.FormatBool(!negative)}
@@ -183,7 +185,7 @@ func (a *arranger) resolveFlags() ([]string, error) {
 }
 
 func (a *arranger) unknownFlag(spelling string, candidates map[string]*option) error {
-	problem := usageError("'%s' has no flag %s", a.title(), spelling).WithHint("'%s --help' lists its flags", a.title())
+	problem := diag.Problemf("'%s' has no flag %s", a.title(), spelling).WithHint("'%s --help' lists its flags", a.title())
 	if a.known[spelling] != nil || len(spelling) == len("-x") {
 		return problem
 	}

@@ -118,7 +118,7 @@ func givenNames(options []*option) []string {
 func (c *call) choose(cmd command, path string, arguments []string) error {
 	for _, argument := range cmd.arguments {
 		if len(arguments) == 0 || arguments[0] == "" {
-			return usageError("'%s' needs a %s", path, argument.name).WithHint("as in: %s", cmd.example)
+			return diag.Problemf("'%s' needs a %s", path, argument.name).WithHint("as in: %s", cmd.example)
 		}
 		*argument.into, arguments = arguments[0], arguments[1:]
 	}
@@ -127,12 +127,8 @@ func (c *call) choose(cmd command, path string, arguments []string) error {
 		if slices.ContainsFunc(cmd.options, func(o *option) bool { return o.name == "select" }) {
 			example = path + " --select " + strings.Join(arguments, " ")
 		}
-		return usageError("'%s' does not expect '%s'", path, arguments[0]).WithHint("as in: %s", example)
+		return diag.Problemf("'%s' does not expect '%s'", path, arguments[0]).WithHint("as in: %s", example)
 	}
 	c.options.Which, c.options.Quiet = cmd.which, c.options.Quiet || cmd.piped
 	return nil
-}
-
-func usageError(format string, args ...any) *diag.Diagnostic {
-	return diag.Errorf(diag.Position{}, format, args...)
 }

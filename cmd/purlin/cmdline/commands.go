@@ -25,86 +25,89 @@ type argument struct {
 	into *string
 }
 
-func (c *call) commands() []command { return append(c.projectCommands(), c.toolCommands()...) }
+func (c *call) commands() []command {
+	f := c.commonFlags()
+	return slices.Concat(buildCommands(f), c.deployCommands(f), c.readingCommands(f), c.operatingCommands(f),
+		c.upkeepCommands(), c.writingCommands(), c.describingCommands(f))
+}
 
-func (c *call) projectCommands() []command {
-	o := &c.options
-	var (
-		selecting     = c.selectionOptions("s", "m", "models", "model")
-		kinds         = c.kindOptions()
-		batches       = c.eventTimeOptions()
-		fullRefresh   = toggle("full-refresh", &o.FullRefresh, "rebuild incremental models and seeds from nothing").alias("f").env()
-		empty         = toggle("empty", &o.Empty, "read no rows from refs and sources").env()
-		storeFailures = toggle("store-failures", &o.StoreFailures, "keep each test's failing rows in a table").env()
-		audit         = toggle("audit", &o.Audit, "publish a node's new rows only if its tests pass on them")
-		allowDataLoss = words("allow-data-loss", "NODE", &o.AllowDataLoss, "let a change to these nodes lose stored rows").ofNodes()
-		inline        = text("inline", "SQL", &o.Inline, "use this query instead of a node")
-		textOrJSON    = choice("output", &o.Output, "format", "text", "json")
-		sample        = text("sample", "PERIOD", &o.Sample, "read only this period of inputs that have an event_time, such as '3 days'").env()
-		seedPreview   = toggle("show", &o.Show, "print the first rows of each seed")
-		introspect    = c.lacking("introspect", noValue, "a template that queries the warehouse still does so").negated().env()
-	)
-	with := func(group []*option, more ...*option) []*option { return slices.Concat(group, more) }
+func with(group []*option, more ...*option) []*option { return slices.Concat(group, more) }
 
+// buildCommands run nodes.
+func buildCommands(f commonFlags) []command {
 	return []command{
 		{
 			name: "build", which: "build", summary: "run seeds, models, snapshots and tests in dependency order",
 			example: "purlin build --select +orders",
-			options: with(slices.Concat(selecting, kinds, batches), fullRefresh, empty, storeFailures, audit, allowDataLoss, sample, seedPreview,
+			options: with(slices.Concat(f.selecting, f.kinds, f.batches), f.fullRefresh, f.empty, f.storeFailures, f.audit, f.allowDataLoss, f.sample, f.seedPreview,
 				ignored("export-saved-queries", noValue).alias("include-saved-query")),
 		},
 		{
 			name: "run", which: "run", summary: "build models",
 			example: "purlin run --select tag:daily --exclude orders --full-refresh",
-			options: with(slices.Concat(selecting, batches), fullRefresh, empty, audit, allowDataLoss, sample),
+			options: with(slices.Concat(f.selecting, f.batches), f.fullRefresh, f.empty, f.audit, f.allowDataLoss, f.sample),
 		},
 		{
 			name: "test", which: "test", summary: "run data tests and unit tests",
 			example: "purlin test --select orders,test_type:generic",
-			options: with(slices.Concat(selecting, kinds), storeFailures),
+			options: with(slices.Concat(f.selecting, f.kinds), f.storeFailures),
 		},
 		{
 			name: "seed", which: "seed", summary: "load CSV files into tables",
 			example: "purlin seed --select country_codes",
-			options: with(selecting, fullRefresh, audit, seedPreview),
+			options: with(f.selecting, f.fullRefresh, f.audit, f.seedPreview),
 		},
 		{
 			name: "snapshot", which: "snapshot", summary: "record how rows have changed",
 			example: "purlin snapshot --select customer_history",
-			options: with(selecting, empty, audit),
+			options: with(f.selecting, f.empty, f.audit),
 		},
 		{
 			name: "retry", which: "retry", summary: "run again what failed or was skipped last time",
 			example: "purlin retry --threads 8",
-			options: []*option{fullRefresh, allowDataLoss},
+			options: []*option{f.fullRefresh, f.allowDataLoss},
 		},
+	}
+}
+
+// deployCommands change structure and no rows.
+func (c *call) deployCommands(f commonFlags) []command {
+	o := &c.options
+	return []command{
 		{
 			name: "plan", which: "plan", summary: "show what would bring the warehouse's structure up to date",
 			example: "purlin plan --target prod --check",
-			options: with(selecting, toggle("check", &o.Check, "exit with 1 if any stage is pending")),
+			options: with(f.selecting, toggle("check", &o.Check, "exit with 1 if any stage is pending")),
 		},
 		{
 			name: "deploy", which: "deploy", summary: "create, alter, rename and drop tables and views, and load no rows",
 			example: "purlin deploy --allow-data-loss old_orders",
-			options: with(selecting, allowDataLoss),
+			options: with(f.selecting, f.allowDataLoss),
 		},
+	}
+}
+
+// readingCommands build nothing.
+func (c *call) readingCommands(f commonFlags) []command {
+	o := &c.options
+	return []command{
 		{
 			name: "compile", which: "compile", summary: "write each node's SQL under target/compiled",
 			example: "purlin compile --select orders",
-			options: with(selecting, fullRefresh, empty, inline, textOrJSON, introspect,
+			options: with(f.selecting, f.fullRefresh, f.empty, f.inline, f.textOrJSON, f.introspect,
 				refused("inject-ephemeral-ctes", noValue).negated()),
 		},
 		{
 			name: "show", which: "show", summary: "preview the rows of a node or a query",
 			example: `purlin show --inline "select * from {{ ref('orders') }}" --limit 10`,
-			options: with(selecting, fullRefresh, inline, textOrJSON, introspect,
+			options: with(f.selecting, f.fullRefresh, f.inline, f.textOrJSON, f.introspect,
 				text("inline-direct", "SQL", &o.InlineDirect, "use this SQL as it is, not as a template"),
 				number("limit", &o.Limit, "rows to show; -1 shows all").byDefault("5")),
 		},
 		{
 			name: "list", aliases: []string{"ls"}, which: "list", summary: "list the nodes that a selection picks",
 			example: "purlin ls --select state:modified+ --state prod-artifacts --output name",
-			options: with(slices.Concat(c.selectionOptions("s"), kinds), c.modelsOption(),
+			options: with(slices.Concat(c.selectionOptions("s"), f.kinds), c.modelsOption(),
 				choice("output", &o.Output, "format", "selector", "name", "path", "json"),
 				words("output-keys", "KEY", &o.OutputKeys, "the fields of --output json, such as config.materialized")),
 		},
@@ -112,6 +115,13 @@ func (c *call) projectCommands() []command {
 			name: "parse", which: "parse", summary: "check the project and write its manifest",
 			example: "purlin parse --target prod",
 		},
+	}
+}
+
+// operatingCommands work on the warehouse outside a build.
+func (c *call) operatingCommands(f commonFlags) []command {
+	o := &c.options
+	return []command{
 		{
 			name: "run-operation", which: "run-operation", summary: "call a macro",
 			example:   "purlin run-operation grant_select --args '{role: reporter}'",
@@ -124,7 +134,7 @@ func (c *call) projectCommands() []command {
 		{
 			name: "clone", which: "clone", summary: "copy the relations of a saved state into the target",
 			example: "purlin clone --state prod-artifacts --select +orders",
-			options: with(slices.Concat(selecting, kinds), fullRefresh),
+			options: with(slices.Concat(f.selecting, f.kinds), f.fullRefresh),
 		},
 		{
 			name: "source", summary: "work with sources", example: "purlin source freshness",
@@ -132,9 +142,16 @@ func (c *call) projectCommands() []command {
 				name: "freshness", aliases: []string{"snapshot-freshness"}, which: "freshness",
 				summary: "check how recently sources were loaded",
 				example: "purlin source freshness --select source:shop",
-				options: with(selecting, text("output", "FILE", &o.Output, "write here instead of target/sources.json").alias("o")),
+				options: with(f.selecting, text("output", "FILE", &o.Output, "write here instead of target/sources.json").alias("o")),
 			}},
 		},
+	}
+}
+
+// upkeepCommands look after the project's folder, its packages and its profile.
+func (c *call) upkeepCommands() []command {
+	o := &c.options
+	return []command{
 		{
 			name: "deps", which: "deps", reach: readsProject, summary: "install the project's packages",
 			example: "purlin deps --upgrade",

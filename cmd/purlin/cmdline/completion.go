@@ -10,6 +10,7 @@ import (
 
 	"github.com/urfave/cli/v2"
 
+	"purlin/compiler/diag"
 	"purlin/runner"
 	"purlin/runner/event"
 )
@@ -23,7 +24,7 @@ var completionScripts embed.FS
 func printCompletionScript(shell string, stdout io.Writer) error {
 	script, err := completionScripts.ReadFile("completions/purlin." + shell)
 	if err != nil {
-		return usageError("there is no completion for '%s'", shell).WithHint("name bash, zsh or fish")
+		return diag.Problemf("there is no completion for '%s'", shell).WithHint("name bash, zsh or fish")
 	}
 	_, err = stdout.Write(script)
 	return err
@@ -50,23 +51,7 @@ func (p Program) complete(ctx context.Context, words []string) {
 // candidatesFor returns what may follow the typed words, of the kind that word has begun.
 func (p Program) candidatesFor(ctx context.Context, typed []string, word string) []string {
 	c := newCall()
-	root := &cli.Command{Subcommands: c.cliCommands(c.commands(), c.sharedOptions(), "purlin")}
-	a := &arranger{command: root, known: spellingsUnder(root)}
-	// A value stands in for the word being typed, so that the arranger shows which flag would take it.
-	const pending = "\x00"
-	for a.rest = append(slices.Clone(typed), pending); len(a.rest) > 0; {
-		_ = a.step() // A line that is half typed is seldom right.
-	}
-	// Commands give one name, such as --output, to different flags.
-	own := spellingsUnder(a.command)
-	var taker *option
-	for _, flag := range a.flags {
-		if o := own[flag.spelling]; o != nil && slices.Contains(flag.values, pending) {
-			taker = o
-		} else if o != nil && len(flag.values) == 1 && o.category == projectCategory {
-			_ = o.take(flag.values[0])
-		}
-	}
+	a, taker := c.readHalfTyped(typed)
 	var candidates []string
 	switch {
 	case strings.HasPrefix(word, "-"):
@@ -89,6 +74,27 @@ func (p Program) candidatesFor(ctx context.Context, typed []string, word string)
 		}
 	}
 	return candidates
+}
+
+// readHalfTyped adopts the flags that say where the project is. It returns the flag that would take the next word, if any.
+func (c *call) readHalfTyped(typed []string) (a *arranger, taker *option) {
+	root := &cli.Command{Subcommands: c.cliCommands(c.commands(), c.sharedOptions(), "purlin")}
+	a = &arranger{command: root, known: spellingsUnder(root)}
+	// A value stands in for the word being typed, so that the arranger shows which flag would take it.
+	const pending = "\x00"
+	for a.rest = append(slices.Clone(typed), pending); len(a.rest) > 0; {
+		_ = a.step() // A line that is half typed is seldom right.
+	}
+	// Commands give one name, such as --output, to different flags.
+	own := spellingsUnder(a.command)
+	for _, flag := range a.flags {
+		if o := own[flag.spelling]; o != nil && slices.Contains(flag.values, pending) {
+			taker = o
+		} else if o != nil && len(flag.values) == 1 && o.category == projectCategory {
+			_ = o.take(flag.values[0])
+		}
+	}
+	return a, taker
 }
 
 func flagNames(command *cli.Command) []string {

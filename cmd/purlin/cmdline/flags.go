@@ -102,6 +102,32 @@ func (c *call) foreignOptions() []*option {
 	return options
 }
 
+// commonFlags are those that several commands take, but not all.
+type commonFlags struct {
+	selecting, kinds, batches                               []*option
+	fullRefresh, empty, storeFailures, audit, allowDataLoss *option
+	inline, textOrJSON, sample, seedPreview, introspect     *option
+}
+
+func (c *call) commonFlags() commonFlags {
+	o := &c.options
+	return commonFlags{
+		selecting:     c.selectionOptions("s", "m", "models", "model"),
+		kinds:         c.kindOptions(),
+		batches:       c.eventTimeOptions(),
+		fullRefresh:   toggle("full-refresh", &o.FullRefresh, "rebuild incremental models and seeds from nothing").alias("f").env(),
+		empty:         toggle("empty", &o.Empty, "read no rows from refs and sources").env(),
+		storeFailures: toggle("store-failures", &o.StoreFailures, "keep each test's failing rows in a table").env(),
+		audit:         toggle("audit", &o.Audit, "publish a node's new rows only if its tests pass on them"),
+		allowDataLoss: words("allow-data-loss", "NODE", &o.AllowDataLoss, "let a change to these nodes lose stored rows").ofNodes(),
+		inline:        text("inline", "SQL", &o.Inline, "use this query instead of a node"),
+		textOrJSON:    choice("output", &o.Output, "format", "text", "json"),
+		sample:        text("sample", "PERIOD", &o.Sample, "read only this period of inputs that have an event_time, such as '3 days'").env(),
+		seedPreview:   toggle("show", &o.Show, "print the first rows of each seed"),
+		introspect:    c.lacking("introspect", noValue, "a template that queries the warehouse still does so").negated().env(),
+	}
+}
+
 func (c *call) selectionOptions(selectAliases ...string) []*option {
 	o := &c.options
 	return []*option{

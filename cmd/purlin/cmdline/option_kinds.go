@@ -8,6 +8,7 @@ import (
 	"strings"
 	"time"
 
+	"purlin/compiler/diag"
 	"purlin/runner"
 )
 
@@ -68,7 +69,7 @@ func (o *option) among(allowed []string) *option {
 		value = strings.ToLower(value)
 		for word := range strings.SplitSeq(value, " ") {
 			if !slices.Contains(allowed, word) {
-				return usageError("'%s' is not one of %s", word, strings.Join(allowed, ", ")).Suggest(word, slices.Values(allowed))
+				return diag.Problemf("'%s' is not one of %s", word, strings.Join(allowed, ", ")).Suggest(word, slices.Values(allowed))
 			}
 		}
 		return set(value)

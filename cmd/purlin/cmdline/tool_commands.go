@@ -2,10 +2,9 @@ package cmdline
 
 import "slices"
 
-// toolCommands are those that help to write and read a project, and build nothing.
-func (c *call) toolCommands() []command {
+// writingCommands help to write a project.
+func (c *call) writingCommands() []command {
 	o := &c.options
-	selecting := c.selectionOptions("s", "m", "models", "model")
 	return []command{
 		{
 			name: "init", which: "init", reach: needsNoProject, summary: "make a small project that builds at once",
@@ -23,10 +22,17 @@ func (c *call) toolCommands() []command {
 			name: "schema", which: "schema", reach: readsProject, piped: true, summary: "print the JSON Schema of node files, for editors",
 			example: "purlin schema > node.schema.json",
 		},
+	}
+}
+
+// describingCommands describe a project, or purlin itself, to people and other programs.
+func (c *call) describingCommands(f commonFlags) []command {
+	o := &c.options
+	return []command{
 		{
 			name: "graph", which: "graph", piped: true, summary: "print a selection as Mermaid or DOT",
 			example: "purlin graph --select +orders --output dot | dot -Tsvg > orders.svg",
-			options: append(slices.Concat(selecting, c.kindOptions()), choice("output", &o.Output, "format", "mermaid", "dot").alias("format")),
+			options: with(slices.Concat(f.selecting, f.kinds), choice("output", &o.Output, "format", "mermaid", "dot").alias("format")),
 		},
 		{
 			name: "docs", summary: "make and serve the project's site", example: "purlin docs generate",
@@ -34,7 +40,7 @@ func (c *call) toolCommands() []command {
 				{
 					name: "generate", which: "generate", summary: "write the site, the manifest and the catalog",
 					example: "purlin docs generate --no-compile",
-					options: append(slices.Clone(selecting),
+					options: with(f.selecting,
 						toggle("compile", &o.NoCompile, "leave the nodes uncompiled").negated(),
 						toggle("empty-catalog", &o.EmptyCatalog, "do not ask the warehouse for columns"),
 						toggle("static", &o.Static, "also write the site as static_index.html")),

@@ -28,7 +28,7 @@ func (db *database) openWhenFree(ctx context.Context) error {
 		}
 		left := time.Until(deadline)
 		if left <= 0 {
-			return diag.Errorf(diag.Position{}, "%s, and was not free within %s", held, db.options.LockTimeout).
+			return diag.Problemf("%s, and was not free within %s", held, db.options.LockTimeout).
 				WithHint("DuckDB lets one process at a time write a file: end the other one, or wait longer with --lock-timeout")
 		}
 		if notify != nil {

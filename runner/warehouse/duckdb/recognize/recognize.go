@@ -96,11 +96,7 @@ func (r *Recognizer) newTable() string {
 func temporary(table string) string { return "temp.main." + table }
 
 func emptyRelation(columns []dialect.Column) string {
-	nulls := make([]string, len(columns))
-	for i, column := range columns {
-		nulls[i] = fmt.Sprintf("null::%s as %s", column.Type, quoteName(column.Name))
-	}
-	return "(select " + list(nulls) + " limit 0)"
+	return "(" + dialect.DuckDB.EmptyQuery(columns) + ")"
 }
 
 // loadAggregates asks the catalog, which is slow, once for a connection.

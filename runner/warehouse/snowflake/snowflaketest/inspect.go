@@ -8,7 +8,7 @@ import (
 	"purlin/runner/warehouse/snowflake/snowflaketest/internal/account"
 )
 
-// Object is a copy of what the catalog holds about a database, schema, table or view.
+// Object is a copy of the tags and grants of a database, schema, table or view.
 type Object = account.Description
 
 // Object describes what a name, written as in SQL, stands for. A name of one or two parts is a relation

@@ -45,12 +45,10 @@ const (
 type Login struct {
 	// Authenticator is SNOWFLAKE (a password), USERNAME_PASSWORD_MFA, SNOWFLAKE_JWT, OAUTH,
 	// PROGRAMMATIC_ACCESS_TOKEN, OKTA, EXTERNALBROWSER or ID_TOKEN.
-	Authenticator, User               string
+	Authenticator                     string
 	Database, Schema, Warehouse, Role string
 	// Parameters are the session parameters that were asked for, by upper-case name.
 	Parameters map[string]string
-	// Err is why it was refused, or empty.
-	Err string
 }
 
 // Logins returns every attempt so far.
@@ -97,7 +95,7 @@ func (s *Server) login(w http.ResponseWriter, r *http.Request) {
 		return
 	}
 	login := Login{
-		Authenticator: body.Data.method(), User: body.Data.User, Parameters: map[string]string{},
+		Authenticator: body.Data.method(), Parameters: map[string]string{},
 		Database: r.FormValue("databaseName"), Schema: r.FormValue("schemaName"),
 		Warehouse: r.FormValue("warehouse"), Role: r.FormValue("roleName"),
 	}
@@ -109,7 +107,6 @@ func (s *Server) login(w http.ResponseWriter, r *http.Request) {
 	defer s.mu.Unlock()
 	opened, refusal := s.admit(body.Data, login)
 	if refusal != nil {
-		login.Err = refusal.Message
 		refuse(w, refusal.Code, refusal.Message)
 	} else {
 		tokens := s.register(opened).tokens("token")

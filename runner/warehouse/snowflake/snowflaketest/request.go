@@ -15,10 +15,8 @@ const codeStillRunning = "333333"
 type Statement struct {
 	SQL, QueryID string
 	// Session counts logins from 1.
-	Session                   int
-	Warehouse, Role, QueryTag string
-	InTransaction             bool
-	DescribeOnly              bool
+	Session             int
+	Warehouse, QueryTag string
 	// Requests is how often the driver sent it. It ran at most once.
 	Requests int
 	// Err is why it failed, or empty.
@@ -131,10 +129,7 @@ func (s *session) describe(body queryBody) Statement {
 	if tag, ok := body.Parameters["QUERY_TAG"].(string); ok {
 		state.QueryTag = tag
 	}
-	return Statement{
-		SQL: body.SQLText, DescribeOnly: body.DescribeOnly, Session: s.id,
-		Warehouse: state.Warehouse, Role: state.Role, QueryTag: state.QueryTag, InTransaction: state.InTransaction,
-	}
+	return Statement{SQL: body.SQLText, Session: s.id, Warehouse: state.Warehouse, QueryTag: state.QueryTag}
 }
 
 func (s *Server) run(ctx context.Context, caller *session, body queryBody, fault FaultKind) (*account.Result, *account.Error) {

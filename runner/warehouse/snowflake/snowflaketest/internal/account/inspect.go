@@ -1,15 +1,7 @@
 package account
 
-import "maps"
-
-// Description is a copy of what the catalog holds about an object. Names are as stored.
+// Description is a copy of the tags and grants of an object. Names are as stored.
 type Description struct {
-	// Kind is DATABASE, SCHEMA, TABLE, DYNAMIC TABLE, VIEW or MATERIALIZED VIEW.
-	Kind                      string
-	Transient, Secure         bool
-	Comment, Owner, ClusterBy string
-	// Properties are settings such as TARGET_LAG.
-	Properties map[string]string
 	// Tags has the value of each tag by its full name, such as DEMO.MAIN.PII.
 	Tags map[string]string
 	// Grants has the roles that hold each privilege.
@@ -19,9 +11,8 @@ type Description struct {
 
 // ColumnDescription is a column of a Description.
 type ColumnDescription struct {
-	Name, Type, Comment string
-	NotNull             bool
-	Tags                map[string]string
+	Name string
+	Tags map[string]string
 }
 
 // Inspect describes the relation of a name, or else the schema or database.
@@ -38,17 +29,12 @@ func (s *Session) Inspect(written string) (Description, bool) {
 }
 
 func (o *object) description() Description {
-	described := Description{
-		Kind: o.kind, Transient: o.transient, Secure: o.secure, Comment: o.comment, Owner: o.owner, ClusterBy: o.clusterBy,
-		Properties: maps.Clone(o.properties), Tags: o.tags.byName(), Grants: map[string][]string{},
-	}
+	described := Description{Tags: o.tags.byName(), Grants: map[string][]string{}}
 	for _, held := range o.grants {
 		described.Grants[held.privilege] = append(described.Grants[held.privilege], held.role)
 	}
 	for _, column := range o.columns {
-		described.Columns = append(described.Columns, ColumnDescription{
-			Name: column.Name, Type: column.Type.String(), Comment: column.comment, NotNull: column.NotNull, Tags: column.tags.byName(),
-		})
+		described.Columns = append(described.Columns, ColumnDescription{Name: column.Name, Tags: column.tags.byName()})
 	}
 	return described
 }

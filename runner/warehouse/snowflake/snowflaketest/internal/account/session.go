@@ -33,15 +33,14 @@ type temporaryName struct {
 
 // State is what a statement would run under.
 type State struct {
-	Warehouse, Role, QueryTag string
-	InTransaction             bool
+	Warehouse, QueryTag string
 }
 
 // State returns the session's state.
 func (s *Session) State() State {
 	s.account.mu.Lock()
 	defer s.account.mu.Unlock()
-	return State{Warehouse: s.warehouse, Role: s.role, QueryTag: s.parameters["QUERY_TAG"], InTransaction: s.uncommitted != nil}
+	return State{Warehouse: s.warehouse, QueryTag: s.parameters["QUERY_TAG"]}
 }
 
 // ID is what CURRENT_SESSION gives.
