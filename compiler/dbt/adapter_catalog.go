@@ -127,13 +127,14 @@ func (c *Context) missingColumns(args py.Args) (py.Value, error) {
 
 func (c *Context) describeQuery(args py.Args) (py.Value, error) {
 	var sql py.Value
-	if err := args.Unpack("get_column_schema_from_query", "sql", &sql); err != nil {
+	flatten := c.env.dialect.Adapter.FlattensStructs
+	if err := args.Unpack("get_column_schema_from_query", "sql", &sql, "flatten?", &flatten); err != nil {
 		return nil, err
 	}
 	described, err := ask(c, c.warehouse.Describe, py.Str(sql))
 	var columns []*Column
 	for _, column := range described {
-		if c.env.dialect.Adapter.FlattensStructs {
+		if flatten {
 			columns = append(columns, c.env.Column(column).flattened()...)
 		} else {
 			columns = append(columns, c.env.Column(column))

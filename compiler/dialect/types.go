@@ -3,6 +3,7 @@ package dialect
 import (
 	"fmt"
 	"math/big"
+	"strings"
 )
 
 // Class is the family of a column type.
@@ -44,6 +45,11 @@ type Type struct {
 
 // IsNumber reports whether t is an Integer, a Decimal or a Float.
 func (t Type) IsNumber() bool { return t.isExact() || t.Class == Float }
+
+// IsNested reports whether t is a list, a struct or a map whose parts have types of their own.
+func (t Type) IsNested() bool {
+	return strings.HasSuffix(t.Name, "]") || strings.HasPrefix(t.Name, "STRUCT(") || strings.HasPrefix(t.Name, "MAP(")
+}
 
 func (t Type) isExact() bool { return t.Class == Integer || t.Class == Decimal }
 

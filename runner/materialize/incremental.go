@@ -2,11 +2,13 @@ package materialize
 
 import (
 	"cmp"
+	"slices"
 	"strings"
 
 	"purlin/compiler/diag"
 	"purlin/compiler/dialect"
 	"purlin/compiler/py"
+	"purlin/runner/event"
 )
 
 func (j *Job) incremental() error {
@@ -48,13 +50,15 @@ func (j *Job) addRows(t *target) error {
 	if err != nil {
 		return err
 	}
-	if how.name == "merge" && config.Bool("unique_key") {
-		if staged, err = j.oneRowForEachKey(staged, config.Value("unique_key")); err != nil {
-			return err
-		}
+	if staged, err = j.checkKeys(how, staged); err != nil {
+		return err
 	}
 	columns, err := j.fitColumns(t.Relation, staged, config.Text("on_schema_change"))
 	if err != nil {
+		return err
+	}
+	j.warnOfUnknownExclusions(columns)
+	if err := j.warnOfRowsOutsideBatch(staged); err != nil {
 		return err
 	}
 	predicates := config.Value("predicates")
@@ -68,6 +72,41 @@ func (j *Job) addRows(t *target) error {
 		"dest_columns", j.value(columns),
 		"incremental_predicates", py.DeepCopy(predicates),
 	))
+}
+
+// checkKeys returns the staged rows as a strategy that replaces rows by their key needs them.
+func (j *Job) checkKeys(how strategy, staged dialect.Relation) (dialect.Relation, error) {
+	switch key := j.node.Config.Value("unique_key"); {
+	case !py.Truth(key):
+	case how.name == "merge":
+		return j.oneRowForEachKey(staged, key)
+	case how.name == "delete+insert":
+		return staged, j.checkKeyIsGiven(staged, key)
+	}
+	return staged, nil
+}
+
+// warnOfUnknownExclusions points out a mistyped name, since the column that it was meant to protect is overwritten.
+func (j *Job) warnOfUnknownExclusions(filled []dialect.Column) {
+	for _, name := range j.node.Config.Strings("merge_exclude_columns") {
+		if !slices.ContainsFunc(filled, func(c dialect.Column) bool { return strings.EqualFold(c.Name, name) }) {
+			j.log(event.Warn, "merge_exclude_columns of %s names '%s', which is not one of its columns", j.node.Name, name)
+		}
+	}
+}
+
+// warnOfRowsOutsideBatch points out rows that a batch does not store. Where its inputs are filtered, no other batch may give them.
+func (j *Job) warnOfRowsOutsideBatch(staged dialect.Relation) error {
+	isFiltered := func(id string) bool { return j.run.Project.Manifest.Nodes[id].Config.Bool("event_time") }
+	if j.options.Batch == nil || !slices.ContainsFunc(j.node.Parents, isFiltered) || j.overridden("get_incremental_microbatch_sql") {
+		return nil
+	}
+	outside, err := j.query("dbt.get_time_outside_batch_sql", staged)
+	if err == nil && len(outside.Rows) > 0 {
+		j.log(event.Warn, "Batch %s of %s gives rows with an event_time outside it, such as %s, and does not store them",
+			j.options.Batch.Name, j.node.Name, j.shown(outside.Rows[0][0]))
+	}
+	return err
 }
 
 // write runs the DML that a macro gives as the node's main statement, all or nothing.

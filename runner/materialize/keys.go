@@ -1,12 +1,14 @@
 package materialize
 
 import (
+	"errors"
 	"strings"
 
 	"purlin/compiler/diag"
 	"purlin/compiler/dialect"
 	"purlin/compiler/manifest"
 	"purlin/compiler/py"
+	"purlin/runner/warehouse"
 )
 
 // oneRowForEachKey returns staged rows in which identical ones count once. Rows that share a key and differ are an error.
@@ -18,7 +20,7 @@ func (j *Job) oneRowForEachKey(staged dialect.Relation, uniqueKey py.Value) (dia
 	}
 	keylessToo := j.node.Kind == manifest.Snapshot
 	if sound, err := j.holds("dbt.keys_are_sound", staged, keys, keylessToo); sound || err != nil {
-		return staged, err
+		return staged, j.blameKey(err)
 	}
 	distinct, err := j.text("dbt.get_distinct_keyed_rows_sql", staged, keys, keylessToo)
 	if err != nil {
@@ -37,6 +39,25 @@ func (j *Job) oneRowForEachKey(staged dialect.Relation, uniqueKey py.Value) (dia
 	}
 	return staged, diag.Errorf(j.node.At, "the query of %s gives different rows for the key %s, so none was stored", j.node.Name, strings.Join(parts, ", ")).
 		WithHint("keep one row for each key, as with `qualify row_number() over (partition by ... order by ...) = 1`, or add a column to unique_key")
+}
+
+// checkKeyIsGiven requires staged rows to have the key. A subquery would take a column that they lack from the stored row, and so match them all.
+func (j *Job) checkKeyIsGiven(staged dialect.Relation, uniqueKey py.Value) error {
+	query, err := j.text("dbt.get_keys_sql", staged, uniqueKey)
+	if err == nil {
+		_, err = j.Describe(query)
+	}
+	return j.blameKey(err)
+}
+
+// blameKey explains the warehouse's refusal of a query that reads nothing but the keys of staged rows.
+func (j *Job) blameKey(err error) error {
+	refused, ok := errors.AsType[*warehouse.Error](err)
+	if !ok || j.ctx.Err() != nil {
+		return err
+	}
+	return diag.Errorf(j.node.At, "cannot read the unique_key %s from the rows of %s, so none was stored: %s", py.Repr(j.node.Config.Value("unique_key")), j.node.Name, refused.Message).
+		WithHint("have the query give the key's columns, or correct unique_key")
 }
 
 // shown returns a value from the warehouse as a message should have it.

@@ -4,12 +4,32 @@ import (
 	"slices"
 	"strings"
 
+	"purlin/compiler/diag"
 	"purlin/compiler/dialect"
 	"purlin/compiler/manifest"
 )
 
 func (j *Job) view() error {
-	return j.build(dialect.View, func(t *target) error { return j.replace(t, j.sql()) })
+	return j.build(dialect.View, func(t *target) error {
+		for _, id := range j.node.Parents {
+			if parent := j.run.Project.Manifest.Nodes[id]; parent.Kind == manifest.Source && j.dialect.Key(parent.Relation) == j.dialect.Key(t.Relation) && t.isA(dialect.Table) {
+				return j.readsItself(t)
+			}
+		}
+		if err := j.replace(t, j.sql()); err != nil || !j.dialect.TransactionalDDL || !t.isA(dialect.Table) {
+			return err
+		}
+		// The query was bound while the table was still there.
+		if _, err := j.Describe(j.selectAll(t.Relation)); err != nil {
+			return j.readsItself(t)
+		}
+		return nil
+	})
+}
+
+func (j *Job) readsItself(t *target) error {
+	return diag.Errorf(j.node.At, "the view %s would replace the table %s, which it reads, so the table was kept", j.node.Name, j.dialect.Render(t.Relation)).
+		WithHint("give the model another name, alias or schema")
 }
 
 func (j *Job) table() error {

@@ -9,10 +9,12 @@ import (
 	"purlin/compiler/dialect"
 	"purlin/compiler/py"
 	"purlin/runner/columns"
+	"purlin/runner/event"
 )
 
-// The values of on_schema_change that act.
+// The values of on_schema_change.
 const (
+	ignoreChanges = "ignore"
 	refuseChanges = "fail"
 	appendColumns = "append_new_columns"
 	syncColumns   = "sync_all_columns"
@@ -43,6 +45,9 @@ func (j *Job) withoutTextLengths(diff columns.Diff) columns.Diff {
 
 // fitColumns changes a table as policy allows so that it takes the staged rows unchanged. It returns the columns to fill.
 func (j *Job) fitColumns(table, staged dialect.Relation, policy string) ([]dialect.Column, error) {
+	if err := j.do("dbt.type_untyped_columns", table); err != nil {
+		return nil, err
+	}
 	c, err := j.compareColumns(table, staged)
 	if err != nil {
 		return nil, err
@@ -55,7 +60,7 @@ func (j *Job) fitColumns(table, staged dialect.Relation, policy string) ([]diale
 	var dropped []dialect.Column
 	for _, change := range c.Retyped {
 		if policy == syncColumns && slices.Contains(changes.Retyped, change) {
-			err = j.do("alter_column_type", table, change.Was.Name, change.Is.Type)
+			err = j.retype(table, staged, change)
 		} else {
 			err = j.widen(table, staged, change)
 		}
@@ -67,7 +72,10 @@ func (j *Job) fitColumns(table, staged dialect.Relation, policy string) ([]diale
 	case syncColumns:
 		dropped = c.Removed
 	case appendColumns:
+	case "", ignoreChanges, refuseChanges:
+		return c.stored, nil
 	default:
+		j.log(event.Warn, "on_schema_change '%s' of %s is taken for ignore: the others are fail, append_new_columns and sync_all_columns", policy, j.node.Name)
 		return c.stored, nil
 	}
 	if len(c.Added)+len(dropped) > 0 {

@@ -26,11 +26,20 @@
 
 {% macro get_incremental_microbatch_sql(arg_dict) %}{{ adapter.dispatch('get_incremental_microbatch_sql', 'dbt')(arg_dict) }}{% endmacro %}
 {% macro default__get_incremental_microbatch_sql(arg_dict) -%}
-  {%- set event_time = config.require('event_time') -%}
-  {%- set in_batch = event_time ~ " >= '" ~ model.batch.event_time_start ~ "' and " ~ event_time ~ " < '" ~ model.batch.event_time_end ~ "'" -%}
+  {%- set in_batch = dbt.is_in_batch() -%}
 delete from {{ arg_dict.target_relation }} as DBT_INTERNAL_TARGET
 where {{ dbt.all_conditions([in_batch], arg_dict.incremental_predicates) }};
 {{ get_insert_into_sql(arg_dict.target_relation, arg_dict.temp_relation, arg_dict.dest_columns) }} where {{ in_batch }}
+{%- endmacro %}
+
+{% macro is_in_batch() -%}
+  {%- set event_time, bound = config.require('event_time'), adapter.dispatch('batch_bound', 'dbt') -%}
+  {{ event_time }} >= {{ bound(model.batch.event_time_start) }} and {{ event_time }} < {{ bound(model.batch.event_time_end) }}
+{%- endmacro %}
+{% macro default__batch_bound(time) %}'{{ time }}'{% endmacro %}
+
+{% macro get_time_outside_batch_sql(relation) -%}
+select {{ config.require('event_time') }} from {{ relation }} where not coalesce({{ dbt.is_in_batch() }}, false) limit 1
 {%- endmacro %}
 
 {% macro get_insert_into_sql(target_relation, temp_relation, dest_columns) -%}

@@ -23,6 +23,8 @@
   {%- endif -%}
 {%- endmacro %}
 
+{% macro get_keys_sql(relation, unique_key) %}select {{ dbt.unique_key_parts(unique_key) | join(', ') }} from {{ relation }}{% endmacro %}
+
 {# True only if no key is repeated and, with keyless_too, every row has one. It may be false in doubt. #}
 {% macro keys_are_sound(relation, keys, keyless_too) %}{{ return(adapter.dispatch('keys_are_sound', 'dbt')(relation, keys, keyless_too)) }}{% endmacro %}
 {% macro default__keys_are_sound(relation, keys, keyless_too) %}{{ return(not run_query(dbt.get_unsound_key_sql(relation, keys, keyless_too)).rows) }}{% endmacro %}
@@ -46,3 +48,13 @@ select {{ 'distinct ' if keyless_too }}* from {{ relation }} where not {{ dbt.ke
 {% macro default__cast_changes_value(value, from_type, to_type) -%}
   try_cast(try_cast({{ value }} as {{ to_type }}) as {{ from_type }}) is distinct from {{ value }}
 {%- endmacro %}
+
+{# A condition that holds for text that is not of a type, or that would lose its leading zeros as a number. #}
+{% macro cast_misreads_text(text, to_type) -%}
+  {{ text }} is not null and try_cast({{ text }} as {{ to_type }}) is null
+  {%- if adapter.type_class(to_type) in ('integer', 'decimal', 'float') %} or substr(ltrim({{ text }}, ' +-'), 1, 2) between '00' and '09'{% endif -%}
+{%- endmacro %}
+
+{# Gives a type to stored columns that the warehouse made without one. #}
+{% macro type_untyped_columns(relation) %}{% do adapter.dispatch('type_untyped_columns', 'dbt')(relation) %}{% endmacro %}
+{% macro default__type_untyped_columns(relation) %}{% endmacro %}

@@ -2,7 +2,7 @@
 {% macro default__build_snapshot_table(strategy, sql) -%}
   {%- set meta = dbt.snapshot_column_names() -%}
 select *,
-  {{ dbt.snapshot_version_id(strategy, adapter.get_column_schema_from_query(sql)) }} as {{ meta.dbt_scd_id }},
+  {{ dbt.snapshot_version_id(strategy, adapter.get_column_schema_from_query(sql, flatten=false)) }} as {{ meta.dbt_scd_id }},
   {{ strategy.updated_at }} as {{ meta.dbt_updated_at }},
   {{ strategy.updated_at }} as {{ meta.dbt_valid_from }},
   {{ dbt.snapshot_open_end(strategy.updated_at) }} as {{ meta.dbt_valid_to }}
@@ -18,13 +18,17 @@ from (
 #}
 {% macro snapshot_staging_table(strategy, source_sql, target_relation) %}{{ adapter.dispatch('snapshot_staging_table', 'dbt')(strategy, source_sql, target_relation) }}{% endmacro %}
 {% macro default__snapshot_staging_table(strategy, source_sql, target_relation) -%}
-  {%- set meta, columns = dbt.snapshot_column_names(), adapter.get_column_schema_from_query(source_sql) -%}
+  {%- set meta, columns = dbt.snapshot_column_names(), adapter.get_column_schema_from_query(source_sql, flatten=false) -%}
   {%- set keys = dbt.unique_key_parts(strategy.unique_key) -%}
   {%- set names, identity = columns | map(attribute='quoted') | join(', '), dbt.snapshot_identity(keys, columns, strategy.every_row_has_a_key) -%}
   {%- set marks_deletes = strategy.hard_deletes == 'new_record' -%}
-  {%- set closes_deletes = marks_deletes or strategy.hard_deletes == 'invalidate' or strategy.invalidate_hard_deletes -%}
+  {#- A row that --empty or --sample leaves out has not been deleted. -#}
+  {%- set closes_deletes = (marks_deletes or strategy.hard_deletes == 'invalidate' or strategy.invalidate_hard_deletes) and not (flags.EMPTY or invocation_args_dict.sample) -%}
   {%- set time_type = adapter.get_column_schema_from_query('select ' ~ meta.dbt_valid_from ~ ' from ' ~ target_relation)[0].dtype -%}
   {%- set is_time = adapter.type_class(time_type) in ('date', 'timestamp', 'timestamp_tz') -%}
+  {%- if closes_deletes and adapter.type_class(time_type) in ('integer', 'decimal', 'float') -%}
+    {%- do exceptions.raise_compiler_error('hard_deletes ends a version at the time of the run, but updated_at is ' ~ time_type ~ ': make it a timestamp, or ignore deletes') -%}
+  {%- endif -%}
   {%- set now = 'cast(' ~ snapshot_get_time() ~ ' as ' ~ time_type ~ ')' if is_time or closes_deletes else 'dbt_past_end' -%}
 with source_data as (
   select *, {{ identity }} from (
@@ -75,12 +79,19 @@ from versions where dbt_past_id is not null
 union all
 select 'delete', {{ names }}, {{ meta.dbt_scd_id }}, dbt_gone_at, dbt_gone_at, dbt_gone_at{{ ", 'False'" if marks_deletes }} from vanished
 {%- endif %}
-{%- if marks_deletes %}
+{%- if marks_deletes and closes_deletes %}
 union all
 select 'insert', {{ names }}, {{ snapshot_hash_arguments([meta.dbt_scd_id, snapshot_get_time()]) }},
   dbt_gone_at, dbt_gone_at, {{ dbt.snapshot_open_end('dbt_gone_at') }}, 'True'
 from vanished
 {%- endif %}
+{%- endmacro %}
+
+{# The changes, of which one opens a version for each key. More do where the table has several current versions of it. #}
+{% macro get_one_new_version_sql(changes, keys) -%}
+select * from {{ changes }}
+qualify dbt_change_type <> 'insert' or not {{ dbt.key_is_present(keys) }}
+  or row_number() over (partition by dbt_change_type, {{ keys | join(', ') }} order by {{ dbt.snapshot_column_names().dbt_valid_from }} desc) = 1
 {%- endmacro %}
 
 {#
@@ -89,7 +100,7 @@ from vanished
 #}
 {% macro build_snapshot_staging_table(strategy, sql, target_relation) %}
   {% set stored = get_list_of_column_names(adapter.get_columns_in_relation(target_relation)) | map('lower') | list %}
-  {% for column in adapter.get_column_schema_from_query(sql) if column.name | lower not in stored %}
+  {% for column in adapter.get_column_schema_from_query(sql, flatten=false) if column.name | lower not in stored %}
     {% do create_columns(target_relation, [column]) %}
   {% endfor %}
   {% set staging = make_temp_relation(target_relation).incorporate(type='table') %}

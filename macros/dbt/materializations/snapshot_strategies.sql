@@ -24,6 +24,9 @@
 {% macro snapshot_strategy(updated_at, row_changed) %}
   {% set unique_key = config.require('unique_key') %}
   {% set hard_deletes = config.get('hard_deletes') or ('invalidate' if config.get('invalidate_hard_deletes') else 'ignore') %}
+  {% if hard_deletes not in ('ignore', 'invalidate', 'new_record') %}
+    {% do exceptions.raise_compiler_error("hard_deletes is '" ~ hard_deletes ~ "': use ignore, invalidate or new_record") %}
+  {% endif %}
   {{ return({
     'unique_key': unique_key, 'updated_at': updated_at, 'row_changed': row_changed,
     'scd_id': snapshot_hash_arguments(dbt.unique_key_parts(unique_key) + [updated_at]),
@@ -34,10 +37,17 @@
 {% macro snapshot_check_all_get_existing_columns(node, target_exists, check_cols_config) %}
   {% if not target_exists %}{{ return((false, [])) }}{% endif %}
   {% set picked = '*' if check_cols_config == 'all' else dbt.as_list(check_cols_config) | join(', ') %}
-  {% set checked = adapter.get_column_schema_from_query('select ' ~ picked ~ ' from (\n' ~ sql ~ '\n) as checked') %}
+  {% set checked = adapter.get_column_schema_from_query('select ' ~ picked ~ ' from (\n' ~ sql ~ '\n) as checked', flatten=false) %}
   {% set stored = adapter.get_columns_in_relation(this) | map(attribute='name') | map('lower') | list %}
   {% set known = [] %}
   {% for column in checked if column.name | lower in stored %}{% do known.append(adapter.quote(column.name)) %}{% endfor %}
+  {% if known | length < checked | length %}
+    {# An expression is never stored, so it would pass for a new column on every run. #}
+    {% set given = adapter.get_column_schema_from_query(sql, flatten=false) | map(attribute='name') | map('lower') | list %}
+    {% for column in checked if column.name | lower not in given %}
+      {% do exceptions.raise_compiler_error("check_cols takes columns, and '" ~ column.name ~ "' is none: give it a name in the snapshot's query, and list that") %}
+    {% endfor %}
+  {% endif %}
   {{ return((known | length < checked | length, known)) }}
 {% endmacro %}
 

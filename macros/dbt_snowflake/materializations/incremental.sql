@@ -29,14 +29,10 @@ insert overwrite into {{ arg_dict.target_relation }} ({{ names }})
 select {{ names }} from {{ arg_dict.temp_relation }}
 {%- endmacro %}
 
+{% macro snowflake__get_incremental_microbatch_sql(arg_dict) %}{{ dbt.default__get_incremental_microbatch_sql(arg_dict) }}{% endmacro %}
+
 {# The bounds are read as those on the model's inputs are: beside a column with no zone, plain text would lose its own. #}
-{% macro snowflake__get_incremental_microbatch_sql(arg_dict) -%}
-  {%- set event_time = config.require('event_time') -%}
-  {%- set in_batch = event_time ~ " >= to_timestamp_tz('" ~ model.batch.event_time_start ~ "') and " ~ event_time ~ " < to_timestamp_tz('" ~ model.batch.event_time_end ~ "')" -%}
-delete from {{ arg_dict.target_relation }} as DBT_INTERNAL_TARGET
-where {{ dbt.all_conditions([in_batch], arg_dict.incremental_predicates) }};
-{{ get_insert_into_sql(arg_dict.target_relation, arg_dict.temp_relation, arg_dict.dest_columns) }} where {{ in_batch }}
-{%- endmacro %}
+{% macro snowflake__batch_bound(time) %}to_timestamp_tz('{{ time }}'){% endmacro %}
 
 {% macro get_create_staging_view_sql(relation, sql, strategy) -%}
   {%- if strategy in ('delete+insert', 'microbatch') and config.get('unique_key') -%}

@@ -1,0 +1,111 @@
+package materialize
+
+import (
+	"slices"
+
+	"purlin/compiler/diag"
+	"purlin/compiler/dialect"
+	"purlin/compiler/py"
+	"purlin/runner/columns"
+)
+
+// historyColumns returns the names, as a project writes them, of the columns that a snapshot adds to its query's.
+func (j *Job) historyColumns(strategy *py.Dict) ([]string, error) {
+	value, err := j.call("dbt.snapshot_column_names")
+	byRole, _ := value.(*py.Dict)
+	names := []string{"dbt_scd_id", "dbt_updated_at", "dbt_valid_from", "dbt_valid_to"}
+	if strategy.Text("hard_deletes") == "new_record" {
+		names = append(names, "dbt_is_deleted")
+	}
+	for i, role := range names {
+		names[i] = byRole.Text(role)
+	}
+	return names, err
+}
+
+// checkNamesAreFree refuses a query with a column that would pass for the snapshot's own, as that of another snapshot would.
+func (j *Job) checkNamesAreFree(source dialect.Relation, history []string) error {
+	given, err := j.Columns(source)
+	for _, name := range append(history, "dbt_change_type") {
+		if column, taken := columns.Find(j.dialect, given, name); taken {
+			return diag.Errorf(j.node.At, "the query of %s has a column %s, a name that the snapshot needs for itself", j.node.Name, column.Name).
+				WithHint("rename it in the query, or leave it out")
+		}
+	}
+	return err
+}
+
+func (j *Job) addVersions(t *target, strategy *py.Dict, source dialect.Relation, history []string) error {
+	stored, err := j.Columns(t.Relation)
+	if err != nil {
+		return err
+	}
+	if err := inOrder(
+		func() error { return j.checkHistoryColumns(stored, history) },
+		func() error { return j.checkNamesAreFree(source, history) },
+	); err != nil {
+		return err
+	}
+	sourceColumns, err := j.fitColumns(t.Relation, source, appendColumns)
+	if err != nil {
+		return err
+	}
+	changes, err := j.stageChanges(t, strategy, source)
+	if err != nil {
+		return err
+	}
+	changeColumns, err := j.Columns(changes)
+	if err != nil {
+		return err
+	}
+	// Times that were stored rounded would make their rows look changed on every run.
+	for _, change := range columns.Compare(j.dialect, stored, changeColumns).Retyped {
+		if _, own := columns.Find(j.dialect, sourceColumns, change.Is.Name); !own {
+			if err := j.widen(t.Relation, changes, change); err != nil {
+				return err
+			}
+		}
+	}
+	kept := columns.Index(j.dialect, slices.Concat(stored, sourceColumns))
+	var inserted []string
+	for _, column := range changeColumns {
+		if _, ok := kept[j.dialect.NameKey(column.Name, true)]; ok {
+			inserted = append(inserted, j.dialect.QuoteName(column.Name))
+		}
+	}
+	return j.write("snapshot_merge_sql", t.Relation, changes, inserted)
+}
+
+// stageChanges stages the versions to close, and at most one to open for each key.
+func (j *Job) stageChanges(t *target, strategy *py.Dict, source dialect.Relation) (changes dialect.Relation, err error) {
+	query, err := j.text("snapshot_staging_table", strategy, j.selectAll(source), t.Relation)
+	if err != nil {
+		return changes, err
+	}
+	if changes, err = j.stage(query); err != nil {
+		return changes, err
+	}
+	keys, err := j.call("dbt.unique_key_parts", strategy.Value("unique_key"))
+	if err != nil {
+		return changes, err
+	}
+	opened := "(" + j.selectAll(changes) + " where dbt_change_type = 'insert') as opened"
+	if sound, err := j.holds("dbt.keys_are_sound", opened, keys, false); sound || err != nil {
+		return changes, err
+	}
+	if query, err = j.text("dbt.get_one_new_version_sql", changes, keys); err != nil {
+		return changes, err
+	}
+	return j.stage(query)
+}
+
+func (j *Job) checkHistoryColumns(stored []dialect.Column, history []string) error {
+	present := columns.Index(j.dialect, stored)
+	for _, name := range history {
+		if _, ok := present[j.dialect.NameKey(name, false)]; !ok {
+			return diag.Errorf(j.node.At, "the table of the snapshot %s has no column %s", j.node.Name, name).
+				WithHint("add that column to the table, or name the one that it has under snapshot_meta_column_names")
+		}
+	}
+	return nil
+}
