@@ -1,12 +1,15 @@
 package compiler_test
 
 import (
+	"errors"
+	"fmt"
 	"slices"
 	"strings"
 	"testing"
 
 	"purlin/compiler"
 	"purlin/compiler/dbt"
+	"purlin/compiler/dialect"
 )
 
 func TestCompileWritesEachEphemeralInOnce(t *testing.T) {
@@ -67,5 +70,34 @@ func TestForeignKeyToItselfByPackageIsNoCycle(t *testing.T) {
 		"    constraints: [{type: foreign_key, columns: [id], to: \"ref('demo', 'a')\", to_columns: [id]}]\n")
 	if node := o.Manifest.Nodes["model.demo.a"]; len(node.Parents) > 0 || node.Constraints[0].To != node.RelationName {
 		t.Errorf("got the parents %v and a key to %q", node.Parents, node.Constraints[0].To)
+	}
+}
+
+// emptyWarehouse has no relations, and refuses to describe any query.
+type emptyWarehouse struct{ dbt.Warehouse }
+
+type refusal struct{ error }
+
+func (refusal) StatementLine() int { return 0 }
+
+func (emptyWarehouse) Describe(string) ([]dialect.Column, error) {
+	return nil, refusal{errors.New("no such table")}
+}
+
+func (emptyWarehouse) Relation(r dialect.Relation) (dialect.Relation, bool, error) {
+	return r, false, nil
+}
+
+func TestMissingParentIsFoundBehindEphemeralModelsWithManyPaths(t *testing.T) {
+	const layers = 60
+	files := "-- models/e0.sql --\nselect 1\n-- models/e1.sql --\nselect 1\n"
+	for i := 2; i <= layers; i++ {
+		files += fmt.Sprintf("-- models/e%d.sql --\nselect * from {{ ref('e%d') }}, {{ ref('e%d') }}\n", i, i-1, i-2)
+	}
+	o := mustLoad(t, files+fmt.Sprintf("-- nodes/n.yml --\ntype: select\nfrom: select * from {{ ref('e%d') }}, {{ ref('raw') }}\nderived: {a: 1}\n", layers)+
+		"-- seeds/raw.csv --\nid\n-- dbt_project.yml --\nname: demo\nmodels: {+materialized: ephemeral}\n")
+	_, err := o.Compile(t.Context(), o.Manifest.Nodes["model.demo.n"], emptyWarehouse{}, dbt.RunOptions{})
+	if !errors.Is(err, compiler.ErrNeedsData) || !strings.Contains(err.Error(), `"raw" does not exist`) {
+		t.Errorf("got %v, want the seed named as missing", err)
 	}
 }
