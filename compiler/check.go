@@ -17,7 +17,7 @@ func (l *loader) checkDefinition(d *draft) {
 	switch {
 	case node.Kind.Section() == "nodes" && strings.Contains(node.Name, " ") && !allowsSpaces:
 		l.fail(d, diag.Errorf(node.At, "the name of %s '%s' has a space", node.Kind, node.Name).WithHint("rename it; an alias can give its relation any name"))
-	case node.Kind.Refable() && !node.Ephemeral() && (node.Relation.Schema == "" || node.Relation.Identifier == ""):
+	case node.HasObject() && (node.Relation.Schema == "" || node.Relation.Identifier == ""):
 		l.fail(d, diag.Errorf(node.At, "%s '%s' has an empty schema or alias", node.Kind, node.Name).
 			WithHint("check its config, and that generate_schema_name and generate_alias_name give a name in every case"))
 	case node.Kind == manifest.Seed && len(node.Refs)+len(node.Sources) > 0:

@@ -101,7 +101,7 @@ func (l *loader) name(d *draft) {
 		node.Relation.Database = cmp.Or(node.Config.Text("target_database"), node.Relation.Database)
 		node.Relation.Schema = cmp.Or(node.Config.Text("target_schema"), node.Relation.Schema)
 	}
-	if node.Kind.Refable() && !node.Ephemeral() || node.Kind == manifest.Test && l.storesFailures(node) {
+	if node.HasObject() || node.Kind == manifest.Test && l.storesFailures(node) {
 		node.RelationName = l.Dialect.Render(node.Relation)
 	}
 }

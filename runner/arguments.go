@@ -108,24 +108,3 @@ func (in *invocation) templateLog(node *manifest.Node, level, text string) {
 		in.emit(event.Message{Level: event.Debug, Name: "JinjaLogDebug", Text: text, Node: node})
 	}
 }
-
-// masked returns a value as an artifact may have it.
-func (in *invocation) masked(value py.Value) py.Value {
-	switch value := value.(type) {
-	case string:
-		return in.secrets.Mask(value)
-	case *py.Dict:
-		copied := py.NewDict()
-		for key, item := range value.Pairs() {
-			copied.Set(key, in.masked(item))
-		}
-		return copied
-	case *py.List:
-		copied := py.NewList()
-		for _, item := range value.Items {
-			copied.Items = append(copied.Items, in.masked(item))
-		}
-		return copied
-	}
-	return value
-}

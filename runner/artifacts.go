@@ -86,3 +86,24 @@ func (in *invocation) recordedArgs() *py.Dict {
 func (r *run) recordedResults() []*event.Result {
 	return slices.DeleteFunc(slices.Clone(r.results), func(result *event.Result) bool { return r.builds && result.Node.Ephemeral() })
 }
+
+// masked returns a value as an artifact may have it.
+func (in *invocation) masked(value py.Value) py.Value {
+	switch value := value.(type) {
+	case string:
+		return in.secrets.Mask(value)
+	case *py.Dict:
+		copied := py.NewDict()
+		for key, item := range value.Pairs() {
+			copied.Set(key, in.masked(item))
+		}
+		return copied
+	case *py.List:
+		copied := py.NewList()
+		for _, item := range value.Items {
+			copied.Items = append(copied.Items, in.masked(item))
+		}
+		return copied
+	}
+	return value
+}

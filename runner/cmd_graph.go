@@ -1,6 +1,7 @@
 package runner
 
 import (
+	"context"
 	"fmt"
 	"slices"
 	"strings"
@@ -11,7 +12,7 @@ import (
 )
 
 // printGraph prints the selected nodes and the edges between them. Tests are left out unless --resource-type asks for them.
-func (in *invocation) printGraph() error {
+func (in *invocation) printGraph(context.Context) error {
 	kinds := selection.ListedKinds()
 	if len(in.options.ResourceTypes) == 0 {
 		kinds = slices.DeleteFunc(kinds, func(kind manifest.Kind) bool { return kind == manifest.Test || kind == manifest.UnitTest })

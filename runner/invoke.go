@@ -99,6 +99,6 @@ func (in *invocation) commandsAfterLoad() commands {
 		"plan": in.deploy, "deploy": in.deployAlone, "clone": in.clone,
 		"run-operation": in.runOperation, "freshness": in.freshness,
 		"parse": in.parse, "compile": in.compile, "show": in.show, "generate": in.generateDocs,
-		"list": in.list, "graph": func(context.Context) error { return in.printGraph() }, "names": in.printNames, "node-types": in.printNodeTypes, "new": in.newNode,
+		"list": in.list, "graph": in.printGraph, "names": in.printNames, "node-types": in.printNodeTypes, "new": in.newNode,
 	}
 }

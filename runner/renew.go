@@ -36,7 +36,7 @@ func planRenewals(all map[string]*manifest.Node, nodes []*manifest.Node) map[*ma
 			return read
 		}
 		for _, id := range node.Parents {
-			if parent := all[id]; parent.Ephemeral() || parent.Kind == manifest.Model && parent.Config.Materialized() == "view" {
+			if parent := all[id]; parent.IsQuery() {
 				read = appendNew(read, visit(parent))
 			}
 		}

@@ -106,6 +106,11 @@ func (k Kind) Refable() bool { return k == Model || k == Seed || k == Snapshot }
 // HasObject reports whether the node is built as a table or a view.
 func (n *Node) HasObject() bool { return n.Kind.Refable() && !n.Ephemeral() }
 
+// IsQuery reports whether the node stores no rows, so that reading it runs its query: it is a view or ephemeral.
+func (n *Node) IsQuery() bool {
+	return n.Ephemeral() || n.Kind == Model && n.Config.Materialized() == "view"
+}
+
 // Noun is the kind as a sentence has it.
 func (k Kind) Noun() string { return strings.ReplaceAll(string(k), "_", " ") }
 

@@ -11,15 +11,30 @@ import (
 type facts map[string]map[string]string
 
 // schemaCache reads facts about a schema once. They stay good, since each object is compared before it is changed.
-type schemaCache struct{ readers sync.Map }
+type schemaCache struct{ schemas sync.Map }
+
+// schemaFacts has nil until a read has succeeded. A failure may be only its reader's, as a node's timeout is.
+type schemaFacts struct {
+	mu    sync.Mutex
+	facts facts
+}
 
 type factReader func(*Deployment, Conn, dialect.Relation) (facts, error)
 
 func (sc *schemaCache) get(dep *Deployment, c Conn, object dialect.Relation, read factReader) (map[string]string, error) {
 	schema := object.InSchema()
-	reader, _ := sc.readers.LoadOrStore(dep.dialect.Key(schema), sync.OnceValues(func() (facts, error) { return read(dep, c, schema) }))
-	found, err := reader.(func() (facts, error))()
-	return found[dep.dialect.Key(object).Identifier], err
+	stored, _ := sc.schemas.LoadOrStore(dep.dialect.Key(schema), &schemaFacts{})
+	known := stored.(*schemaFacts)
+	known.mu.Lock()
+	defer known.mu.Unlock()
+	if known.facts == nil {
+		found, err := read(dep, c, schema)
+		if err != nil {
+			return nil, err
+		}
+		known.facts = found
+	}
+	return known.facts[dep.dialect.Key(object).Identifier], nil
 }
 
 func readComments(dep *Deployment, c Conn, schema dialect.Relation) (facts, error) {

@@ -125,10 +125,14 @@ func (j *Job) main(sql string, fetch bool) error {
 	}
 	result, err := j.Execute(sql, dbt.Execution{Fetch: fetch, Limit: -1})
 	if err == nil {
-		env := j.run.Project.Env
-		j.Templates().Store("main", env.Response(result), env.NewTable(result))
+		j.storeMain(result)
 	}
 	return err
+}
+
+func (j *Job) storeMain(result *dialect.Result) {
+	env := j.run.Project.Env
+	j.Templates().Store("main", env.Response(result), env.NewTable(result))
 }
 
 func (j *Job) keepSQL(sql string) error {

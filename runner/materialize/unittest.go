@@ -83,8 +83,7 @@ func (j *Job) unit() error {
 	}
 	result, err := j.query("get_unit_test_sql", j.sql(), expected, names)
 	if err == nil {
-		env := j.run.Project.Env
-		j.Templates().Store("main", env.Response(result), env.NewTable(result))
+		j.storeMain(result)
 	}
 	return err
 }
@@ -92,7 +91,7 @@ func (j *Job) unit() error {
 // compareSides reads the result of the unit materialization.
 func (j *Job) compareSides() (string, error) {
 	main := j.Templates().Stored("main")
-	if main == nil || len(main.Table.Names()) < 2 {
+	if main == nil || main.Table == nil || len(main.Table.Names()) < 2 {
 		return "", diag.Errorf(j.node.At, "the unit materialization fetched no rows to compare").
 			WithHint("run get_unit_test_sql in a statement named 'main', with fetch_result=true")
 	}

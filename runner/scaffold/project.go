@@ -30,7 +30,7 @@ const schemaComment = "# yaml-language-server: $schema=../" + SchemaFile + "\n"
 
 func checkName(name, what string) error {
 	if !regexp.MustCompile(`^[A-Za-z_]\w*$`).MatchString(name) {
-		return diag.Errorf(diag.Position{}, "'%s' cannot be the name of a %s", name, what).
+		return diag.Problemf("'%s' cannot be the name of a %s", name, what).
 			WithHint("use the letters a to z, digits and underscores, and start with a letter")
 	}
 	return nil
@@ -68,9 +68,9 @@ func Project(dir string) ([]Kept, error) {
 		switch advice := conveniences()[file]; {
 		case errors.Is(err, fs.ErrNotExist):
 		case err != nil:
-			return nil, diag.Errorf(diag.Position{}, "cannot make a project in %s: %v", dir, errors.Unwrap(err)).WithHint("choose another name")
+			return nil, diag.Problemf("cannot make a project in %s: %v", dir, errors.Unwrap(err)).WithHint("choose another name")
 		case advice == "":
-			return nil, diag.Errorf(diag.Position{}, "%s is in the way of a new project", filepath.Join(dir, file)).WithHint("choose another name")
+			return nil, diag.Problemf("%s is in the way of a new project", filepath.Join(dir, file)).WithHint("choose another name")
 		default:
 			kept = append(kept, Kept{file, advice})
 			delete(files, file)

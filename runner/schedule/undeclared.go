@@ -37,7 +37,7 @@ type undeclaredReads struct {
 func newUndeclaredReads(m *manifest.Manifest, d *dialect.Dialect, nodes []*manifest.Node) *undeclaredReads {
 	r := &undeclaredReads{m, d, map[string][]*manifest.Node{}, map[dialect.Key]*manifest.Node{}, map[string]undeclared{}}
 	for _, node := range nodes {
-		if node.Kind.Refable() && !node.Ephemeral() {
+		if node.HasObject() {
 			name := strings.ToLower(node.Relation.Identifier)
 			r.byName[name], r.byRelation[d.Key(node.Relation)] = append(r.byName[name], node), node
 		}
@@ -74,7 +74,7 @@ func (r *undeclaredReads) through(parent *manifest.Node) undeclared {
 			return undeclared{nodes: []*manifest.Node{built}}
 		}
 	}
-	if parent.Ephemeral() || parent.Kind == manifest.Model && parent.Config.Materialized() == "view" {
+	if parent.IsQuery() {
 		return undeclared{some: r.of(parent).some}
 	}
 	return undeclared{}
