@@ -14,7 +14,7 @@
   {% endfor %}
   {# A record-tracking satellite may be given its hub's `from`, which also renames the business keys. #}
   {% set known = layout | map(attribute='name') | list %}
-  {% for source in vault_sources(node) if 'hashkey' in node %}
+  {% for source in vault_sources(node) if 'hashkey' in node and 'business_keys' not in node %}
     {% do known.extend((vault_hash_of(source.query, source.rename.get(node.hashkey | lower, node.hashkey)) or {}).get('inputs', [])) %}
   {% endfor %}
   {% for source in vault_sources(node) %}
