@@ -27,9 +27,7 @@ func aliasBomb() string {
 // Each input would take all the memory or time there is. The caps are on the data segment and on CPU time.
 func TestInputPastALimitIsRefusedUnderACap(t *testing.T) {
 	t.Parallel()
-	if build, _ := debug.ReadBuildInfo(); slices.Contains(build.Settings, debug.BuildSetting{Key: "-race", Value: "true"}) {
-		t.Skip("the race detector needs more memory than the caps")
-	}
+	skipUnderRace(t)
 	const (
 		model, properties = "models/m.sql", "models/m.yml"
 		big               = "{% set big, kept = 'x' * 30000000, [] %}"
@@ -48,6 +46,7 @@ func TestInputPastALimitIsRefusedUnderACap(t *testing.T) {
 		{"list", model, "{% set l = [1] %}{% for a in range(99) %}{% do l.extend(l) %}{% endfor %}", "limit of 5000000 items", 1024},
 		{"nested tags", model, strings.Repeat("{% if true %}", 100_000), "200", 768},
 		{"nested brackets", model, "{{ " + strings.Repeat("(", 1_000_000) + " }}", "200", 768},
+		{"chain of operators", model, "{{ 1" + strings.Repeat("+1", 1_000_000) + " }}", "20000 deep", 768},
 		{"template size", model, "{{ 1 }}" + strings.Repeat("-- padding\n", 2_000_000), "16 MiB", 768},
 		{"memory in strings", model, big + "{% for a in range(99999) %}{% do kept.append(big ~ a) %}{% endfor %}", memory, 2048},
 		{"memory in lists", model, big + "{% for a in range(99999) %}{% do kept.append([a] * 1000000) %}{% endfor %}", memory, 2048},
@@ -69,6 +68,19 @@ func TestInputPastALimitIsRefusedUnderACap(t *testing.T) {
 				t.Errorf("the message has %d bytes", len(output))
 			}
 		})
+	}
+}
+
+func TestASeedsUnclosedQuoteIsRefusedUnderACap(t *testing.T) {
+	t.Parallel()
+	skipUnderRace(t)
+	box := newSandbox(t, "-- seeds/s.csv --\na,b\n1,\"open\n"+strings.Repeat("2,"+strings.Repeat("x", 1000)+"\n", 40_000))
+	wantSaid(t, box.startUnder("ulimit -d 1048576 && ulimit -t 60", "seed").exits(1), `s\.csv:2: a quote opens here and is not closed`)
+}
+
+func skipUnderRace(t *testing.T) {
+	if build, _ := debug.ReadBuildInfo(); slices.Contains(build.Settings, debug.BuildSetting{Key: "-race", Value: "true"}) {
+		t.Skip("the race detector needs more memory than the caps")
 	}
 }
 

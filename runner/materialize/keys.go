@@ -2,7 +2,6 @@ package materialize
 
 import (
 	"errors"
-	"strings"
 
 	"purlin/compiler/diag"
 	"purlin/compiler/dialect"
@@ -33,12 +32,13 @@ func (j *Job) oneRowForEachKey(staged dialect.Relation, uniqueKey py.Value) (dia
 	if err != nil || len(repeated.Rows) == 0 {
 		return staged, err
 	}
-	parts := make([]string, len(repeated.Columns))
-	for i, column := range repeated.Columns {
-		parts[i] = column.Name + " = " + j.shown(repeated.Rows[0][i])
-	}
-	return staged, diag.Errorf(j.node.At, "the query of %s gives different rows for the key %s, so none was stored", j.node.Name, strings.Join(parts, ", ")).
+	return staged, j.differentRows(repeated).
 		WithHint("keep one row for each key, as with `qualify row_number() over (partition by ... order by ...) = 1`, or add a column to unique_key")
+}
+
+// differentRows is the problem with the first key in a result.
+func (j *Job) differentRows(keys *dialect.Result) *diag.Diagnostic {
+	return diag.Errorf(j.node.At, "the query of %s gives different rows for the key %s, so none was stored", j.node.Name, j.shownRow(keys.Columns, keys.Rows[0]))
 }
 
 // checkKeyIsGiven requires staged rows to have the key. A subquery would take a column that they lack from the stored row, and so match them all.

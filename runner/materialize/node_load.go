@@ -201,17 +201,14 @@ func (j *Job) shownRow(columns []dialect.Column, row []py.Value) string {
 
 // oneRowForEachBusinessKey returns rows in which identical ones count once. Rows that share a key and differ are an error.
 func (j *Job) oneRowForEachBusinessKey(rows string, keys []string) (string, error) {
-	repeated := func(rows string) (*dialect.Result, error) {
-		return j.Query(fmt.Sprintf("select %s from %s as incoming group by %[1]s having count(*) > 1 limit 1", strings.Join(keys, ", "), rows))
-	}
-	found, err := repeated(rows)
-	if err != nil || len(found.Rows) == 0 {
+	if sound, err := j.holds("dbt.keys_are_sound", rows+" as incoming", keys, true); sound || err != nil {
 		return rows, err
 	}
 	rows = "(select distinct * from " + rows + " as incoming)"
-	if found, err = repeated(rows); err != nil || len(found.Rows) == 0 {
+	repeated, err := j.Query(fmt.Sprintf("select %s from %s as incoming group by %[1]s having count(*) > 1 limit 1", strings.Join(keys, ", "), rows))
+	if err != nil || len(repeated.Rows) == 0 {
 		return rows, err
 	}
-	return "", diag.Errorf(j.node.At, "the query of %s gives different rows for the key %s, so none was stored", j.node.Name, j.shownRow(found.Columns, found.Rows[0])).
+	return "", j.differentRows(repeated).
 		WithHint("keep one row for each key, as a qualify_view does, or add a column to business_key")
 }

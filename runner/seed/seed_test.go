@@ -5,6 +5,7 @@ import (
 	"errors"
 	"os"
 	"path/filepath"
+	"runtime"
 	"strings"
 	"testing"
 
@@ -272,5 +273,29 @@ func TestReadingStopsWithTheContext(t *testing.T) {
 	}
 	if _, err := read(ctx, t.TempDir(), "a,b\n1,2\n", Options{}); !errors.Is(err, context.Canceled) {
 		t.Errorf("the check of the file got %v", err)
+	}
+}
+
+func TestMemoryDoesNotGrowWithTheFile(t *testing.T) {
+	const rows, row = 100_000, "123456,2024-01-31,12.5,some text that makes the row about one hundred bytes long as many real ones are\n"
+	liveBytes := func() int {
+		var stats runtime.MemStats
+		runtime.GC()
+		runtime.ReadMemStats(&stats)
+		return int(stats.HeapAlloc)
+	}
+	before := liveBytes()
+	file, err := read(t.Context(), t.TempDir(), "id,day,amount,note\n"+strings.Repeat(row, rows), Options{})
+	if err != nil {
+		t.Fatal(err)
+	}
+	seen, grown := 0, 0
+	for _, err := range file.Rows() {
+		if seen++; err == nil && seen == rows {
+			grown = liveBytes() - before
+		}
+	}
+	if seen != rows || grown > rows*len(row)/5 {
+		t.Errorf("%d bytes were kept at the last of %d rows", grown, seen)
 	}
 }

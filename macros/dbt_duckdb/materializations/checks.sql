@@ -1,7 +1,11 @@
 {# What keeps the checks of a large load cheap on DuckDB. #}
 
+{# Below this many rows, the questions that find a quicker way take longer than they save. #}
+{% macro duckdb_many_rows() %}{{ return(100000) }}{% endmacro %}
+
 {# Where nearly every key is different, grouping is the slowest way to show it. Equal hashes only raise a doubt. #}
 {% macro duckdb__keys_are_sound(relation, keys, keyless_too) %}
+  {% if run_query('select count(*) from ' ~ relation)[0][0] < dbt.duckdb_many_rows() %}{{ return(dbt.default__keys_are_sound(relation, keys, keyless_too)) }}{% endif %}
   {% set present = dbt.key_is_present(keys) %}
   {% if keyless_too and run_query('select 1 from ' ~ relation ~ ' where not ' ~ present ~ ' limit 1').rows %}{{ return(false) }}{% endif %}
   {% set listed = keys | join(', ') %}
@@ -19,7 +23,7 @@
 
 {#
   Within a transaction, a query that only filters, joins and computes on DuckDB's own tables gives the same rows each time.
-  Reading its keys once more then costs far less than a copy. A small one is not worth the questions.
+  Reading its keys once more then costs far less than a copy.
 #}
 {% macro duckdb__is_better_read_in_place(sql) %}
   {% set plan = run_query('select json_serialize_plan(' ~ adapter.quote_text(sql) ~ ', optimize := true)')[0][0] %}
@@ -29,7 +33,7 @@
     {{ return(false) }}
   {% endif %}
   {% set estimates = modules.re.findall('"Estimated Cardinality": "([1-9][0-9]*)"', run_query('explain (format json) ' ~ sql)[0][1]) %}
-  {% if not estimates or estimates[-1] | int < 100000 %}{{ return(false) }}{% endif %}
+  {% if not estimates or estimates[-1] | int < dbt.duckdb_many_rows() %}{{ return(false) }}{% endif %}
   {% set volatile = run_query("select function_name from duckdb_functions() where stability = 'VOLATILE'").columns[0].values() %}
   {{ return(not modules.re.findall('"path":\\[[^\\]]*"(\\w+)"\\]', plan) | select('in', volatile) | list) }}
 {% endmacro %}

@@ -10,15 +10,6 @@
   create {{ 'unique ' if index_dict.unique }}index {{ adapter.quote(local_md5(relation ~ columns ~ index_dict.unique ~ invocation_id)) }} on {{ relation }} ({{ columns }})
 {%- endmacro %}
 
-{# Where nearly every key is different, DuckDB sorts them in less time than it groups them. #}
-{% macro duckdb__get_repeated_key_sql(relation, keys, keyless_too) -%}
-select {{ keys | join(', ') }} from {{ relation }}
-{{ '' if keyless_too else 'where ' ~ dbt.key_is_present(keys) }}
-window by_key as (order by {{ keys | join(', ') }})
-qualify row_number() over by_key > 1{% for key in keys %} and ({{ key }}) is not distinct from lag({{ key }}) over by_key{% endfor %}
-limit 1
-{%- endmacro %}
-
 {# Predicates know the table by its own name beside a single key, and by an alias beside a list. #}
 {% macro duckdb__get_delete_insert_merge_sql(target, source, unique_key, dest_columns, incremental_predicates=none) -%}
   {%- set alias = 'DBT_INTERNAL_DEST' if 'dbt_internal_dest' in incremental_predicates | lower else none if unique_key is string else 'DBT_INCREMENTAL_TARGET' -%}
