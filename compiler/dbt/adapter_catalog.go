@@ -6,6 +6,7 @@ import (
 	"strings"
 
 	"purlin/compiler/dbt/agate"
+	"purlin/compiler/diag"
 	"purlin/compiler/dialect"
 	"purlin/compiler/py"
 )
@@ -30,7 +31,7 @@ func (c *Context) askOverrideRows(name string, args ...py.Value) (rows []*py.Dic
 	}
 	table, ok := answer.(*agate.Table)
 	if !ok {
-		return nil, true, problem("the macro %s must return a query's result, not %s", name, py.TypeName(answer))
+		return nil, true, diag.Problemf("the macro %s must return a query's result, not %s", name, py.TypeName(answer))
 	}
 	return table.Records(), true, nil
 }
@@ -38,8 +39,8 @@ func (c *Context) askOverrideRows(name string, args ...py.Value) (rows []*py.Dic
 // named returns a relation from the parts that a template gave, quoted as the project says.
 func (c *Context) named(database, schema, identifier py.Value) dialect.Relation {
 	return dialect.Relation{
-		Database: cmp.Or(textOf(database), c.env.workspace.Target.Database),
-		Schema:   textOf(schema), Identifier: textOf(identifier), Quoted: c.env.quoting,
+		Database: cmp.Or(py.TextOf(database), c.env.workspace.Target.Database),
+		Schema:   py.TextOf(schema), Identifier: py.TextOf(identifier), Quoted: c.env.quoting,
 	}
 }
 
@@ -88,7 +89,7 @@ func asColumns(answer py.Value) ([]*Column, error) {
 	for i, item := range items {
 		var ok bool
 		if columns[i], ok = item.(*Column); !ok {
-			return nil, problem("the macro get_columns_in_relation must return api.Column objects, not %s", py.TypeName(item))
+			return nil, diag.Problemf("the macro get_columns_in_relation must return api.Column objects, not %s", py.TypeName(item))
 		}
 	}
 	return columns, err
@@ -161,7 +162,7 @@ func (c *Context) validSnapshotTarget(args py.Args) (py.Value, error) {
 	for _, standard := range required {
 		name := cmp.Or(renamed.Text(standard), standard)
 		if err == nil && !slices.ContainsFunc(columns, func(column *Column) bool { return strings.EqualFold(column.name, name) }) {
-			err = problem("%s is not a snapshot: it has no column %s", given[0].render(), name)
+			err = diag.Problemf("%s is not a snapshot: it has no column %s", given[0].render(), name)
 		}
 	}
 	return nil, err
@@ -234,5 +235,5 @@ func (c *Context) schemaExists(args py.Args) (py.Value, error) {
 		return nil, err
 	}
 	names, err := c.schemasIn(database)
-	return slices.ContainsFunc(names, func(name string) bool { return strings.EqualFold(name, textOf(schema)) }), err
+	return slices.ContainsFunc(names, func(name string) bool { return strings.EqualFold(name, py.TextOf(schema)) }), err
 }

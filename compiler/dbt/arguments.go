@@ -40,7 +40,3 @@ func tableArgument(function string, value py.Value) (*agate.Table, error) {
 	}
 	return table, nil
 }
-
-func problem(format string, args ...any) *diag.Diagnostic { return diag.Problemf(format, args...) }
-
-func textOf(value py.Value) string { return py.TextOf(value) }

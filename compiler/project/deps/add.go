@@ -1,7 +1,6 @@
 package deps
 
 import (
-	"bytes"
 	"cmp"
 	"errors"
 	"fmt"
@@ -96,11 +95,7 @@ func withEntry(text []byte, entry *yaml.Node) ([]byte, error) {
 	} else {
 		list.Content = append(list.Content, entry)
 	}
-	var edited bytes.Buffer
-	encoder := yaml.NewEncoder(&edited)
-	encoder.SetIndent(2)
-	err := encoder.Encode(&document)
-	return edited.Bytes(), err
+	return encodeYAML(&document)
 }
 
 func field(mapping *yaml.Node, key string) *yaml.Node {

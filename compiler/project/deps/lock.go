@@ -59,17 +59,23 @@ func (in *installer) writeLock(pins []*pin, hash string) error {
 		}
 		entries = append(entries, entry)
 	}
-	var text bytes.Buffer
-	encoder := yaml.NewEncoder(&text)
-	encoder.SetIndent(2)
-	if err := encoder.Encode(map[string]any{"packages": entries, hashKey: hash}); err != nil {
+	text, err := encodeYAML(map[string]any{"packages": entries, hashKey: hash})
+	if err != nil {
 		return err
 	}
-	if err := maybe.WriteFile(in.ws.Root.File(lockFile).Abs, text.Bytes(), 0o666); err != nil {
+	if err := maybe.WriteFile(in.ws.Root.File(lockFile).Abs, text, 0o666); err != nil {
 		return fmt.Errorf("cannot write %s: %w", lockFile, err)
 	}
 	in.report("Wrote " + lockFile)
 	return nil
+}
+
+func encodeYAML(value any) ([]byte, error) {
+	var text bytes.Buffer
+	encoder := yaml.NewEncoder(&text)
+	encoder.SetIndent(2)
+	err := encoder.Encode(value)
+	return text.Bytes(), err
 }
 
 // fingerprint digests a project's requests exactly as dbt does, so that each accepts the other's lock file.
