@@ -32,7 +32,7 @@ func (n Node) Write(projectDir string) (file string, open []string, err error) {
 		return "", nil, err
 	}
 	var text strings.Builder
-	if _, err := os.Stat(filepath.Join(projectDir, SchemaFile)); err == nil {
+	if _, err := os.Stat(filepath.Join(projectDir, schemaFile)); err == nil {
 		text.WriteString(schemaComment)
 	}
 	fmt.Fprintf(&text, "type: %s\n", n.Type.Name)

@@ -22,11 +22,11 @@ import (
 //go:embed all:starter
 var starter embed.FS
 
-// SchemaFile is where a project keeps the JSON Schema that editors complete node files from.
-const SchemaFile = "node.schema.json"
+// schemaFile is where a project keeps the JSON Schema that editors complete node files from.
+const schemaFile = "node.schema.json"
 
 // schemaComment points the YAML language server, in any editor, at the schema from a file directly under nodes/.
-const schemaComment = "# yaml-language-server: $schema=../" + SchemaFile + "\n"
+const schemaComment = "# yaml-language-server: $schema=../" + schemaFile + "\n"
 
 func checkName(name, what string) error {
 	if !regexp.MustCompile(`^[A-Za-z_]\w*$`).MatchString(name) {
@@ -89,7 +89,7 @@ func starterFiles(name string) (map[string][]byte, error) {
 	if err != nil {
 		return nil, err
 	}
-	files := map[string][]byte{SchemaFile: schema}
+	files := map[string][]byte{schemaFile: schema}
 	err = fs.WalkDir(starter, "starter", func(file string, entry fs.DirEntry, err error) error {
 		if err != nil || entry.IsDir() {
 			return err

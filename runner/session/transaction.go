@@ -43,8 +43,8 @@ func (s *Session) Commit() error {
 	return nil
 }
 
-// Rollback undoes the open transaction, if there is one, also after an interrupt.
-func (s *Session) Rollback() {
+// rollBack undoes the open transaction, if there is one, also after an interrupt.
+func (s *Session) rollBack() {
 	if !s.inTransaction {
 		return
 	}
@@ -73,7 +73,7 @@ func (s *Session) End(err error) error {
 	if err == nil {
 		err = s.Commit()
 	}
-	s.Rollback()
+	s.rollBack()
 	return err
 }
 
@@ -113,7 +113,7 @@ func (s *Session) transactionControl(statement string) func() error {
 	case "commit", "end":
 		return s.Commit
 	case "rollback", "abort":
-		return func() error { s.Rollback(); return nil }
+		return func() error { s.rollBack(); return nil }
 	}
 	return nil
 }

@@ -36,7 +36,7 @@ where {{ dbt.all_conditions([in_batch], arg_dict.incremental_predicates) }};
   {%- set event_time, bound = config.require('event_time'), adapter.dispatch('batch_bound', 'dbt') -%}
   {{ event_time }} >= {{ bound(model.batch.event_time_start) }} and {{ event_time }} < {{ bound(model.batch.event_time_end) }}
 {%- endmacro %}
-{% macro default__batch_bound(time) %}'{{ time }}'{% endmacro %}
+{% macro default__batch_bound(time) %}{{ adapter.quote_text(time | string) }}{% endmacro %}
 
 {% macro get_time_outside_batch_sql(relation) -%}
 select {{ config.require('event_time') }} from {{ relation }} where not coalesce({{ dbt.is_in_batch() }}, false) limit 1

@@ -1,14 +1,10 @@
 -- Snowflake's functions that DuckDB lacks, for when no translator is at hand.
 create macro iff(condition, yes, no) as case when condition then yes else no end;
-create macro nvl(value, fallback) as coalesce(value, fallback);
-create macro equal_null(a, b) as a is not distinct from b;
 create macro boolor_agg(value) as bool_or(value);
-create macro booland_agg(value) as bool_and(value);
 create macro to_varchar(value) as value::varchar;
 create macro to_date(value) as value::date, (value, format) as value::date;
 create macro to_timestamp_ntz(value) as value::timestamp;
 create macro to_timestamp_tz(value) as value::timestamptz;
-create macro sysdate() as now()::timestamp;
 create macro convert_timezone(zone, moment) as moment::timestamptz;
 create macro dateadd(part, n, moment) as moment::timestamp + (n || ' ' || part)::interval;
 create macro sha2(text, bits) as sha256(text);
