@@ -5,8 +5,11 @@
 {# The date that an option spells, or none if it is SQL. #}
 {% macro calendar_written_date(node, key) %}
   {% set parts = (node[key] or '').strip("'").split('-') %}
-  {% if parts | length != 3 or not (parts[0].isdecimal() and parts[1].isdecimal() and parts[2].isdecimal()) %}{{ return(none) }}{% endif %}
-  {% set year, month, day = parts | map('int') %}
+  {% set in_digits = parts | length == 3 and parts[0].isdecimal() and parts[1].isdecimal() and parts[2].isdecimal() %}
+  {# Any other spelling of a date would be taken for arithmetic or for a column. #}
+  {% set spelt_otherwise = modules.re.fullmatch('[0-9./]+|([0-9]{1,2}[ -][A-Za-z]+|[A-Za-z]+ [0-9]{1,2}),?[ -][0-9]{4}', node[key] or '') %}
+  {% if not in_digits and not spelt_otherwise %}{{ return(none) }}{% endif %}
+  {% set year, month, day = parts | map('int') if in_digits else (0, 0, 0) %}
   {% if parts[0] | length == 4 and year >= 1 and 1 <= month <= 12 and 1 <= day <= 31 %}
     {% set date = modules.datetime.date(year, month, 1) + modules.datetime.timedelta(days=day - 1) %}
     {% if date.month == month %}{{ return(date) }}{% endif %}
