@@ -205,6 +205,33 @@ select 1 as id
 	page.shows("#matches [aria-current]", "broken")
 }
 
+func TestSiteOnANarrowScreen(t *testing.T) {
+	box := sampleSandbox(t)
+	box.purlin("docs", "generate", "--no-compile")
+	page := openSite(t, box)
+	_, err := chromedp.Call(page.ctx, emulation.SetDeviceMetricsOverride, emulation.SetDeviceMetricsOverrideParams{Width: 375, Height: 700})
+	box.check(err)
+	isListed := func() bool { return page.text("document.querySelector('#scroller').clientHeight") != "0" }
+	if isListed() {
+		t.Error("the list takes room before any search")
+	}
+	if page.press("/revenue"); !isListed() {
+		t.Error("a search lists nothing")
+	}
+	page.picture("narrow-search")
+	page.do(chromedp.Click(`//a[@title="customer_revenue"]`))
+	page.shows("h1", "customer_revenue")
+	if width := page.text("document.documentElement.scrollWidth"); width != "375" || isListed() {
+		t.Errorf("the page is %s wide, or the list is still there", width)
+	}
+
+	page.visit("#/lineage")
+	whole := page.drawing()
+	if page.do(chromedp.Click(`//button[@aria-label="Zoom in"]`)); page.drawing() == whole {
+		t.Error("the button did not zoom")
+	}
+}
+
 func TestSiteDescribesSourcesAndExposures(t *testing.T) {
 	box := newSandbox(t, `
 -- models/m.sql --
