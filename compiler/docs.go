@@ -106,7 +106,7 @@ func (l *loader) findDoc(from, owner, name string) *manifest.Doc {
 
 func (l *loader) missingDoc(name string) error {
 	problem := diag.Problemf("there is no docs block '%s'", name).WithHint("define it in a .md file, between {%% docs %s %%} and {%% enddocs %%}", name)
-	if !l.maySuggest() {
+	if !l.suggestions.Take() {
 		return problem
 	}
 	return problem.Suggest(name, func(yield func(string) bool) {

@@ -107,9 +107,9 @@ func (l *loader) resolve(from *manifest.Node, r reference) *manifest.Node {
 	switch {
 	case result.node != nil || isTest && result.disabled != nil:
 	case isTest:
-		l.warnings.Add(l.names.explain(from, r, result, l.maySuggest()).Named("NodeNotFoundOrDisabled"))
+		l.warnings.Add(l.names.explain(from, r, result, l.suggestions.Take()).Named("NodeNotFoundOrDisabled"))
 	case !l.mayBeUnread(r.lastPart()):
-		l.errs.Add(l.names.explain(from, r, result, l.maySuggest()))
+		l.errs.Add(l.names.explain(from, r, result, l.suggestions.Take()))
 	}
 	return result.node
 }

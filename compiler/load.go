@@ -4,7 +4,6 @@ import (
 	"context"
 	"slices"
 	"sync"
-	"sync/atomic"
 
 	"purlin/compiler/dbt"
 	"purlin/compiler/defect"
@@ -20,9 +19,8 @@ type loader struct {
 	ctx            context.Context
 	errs, warnings diag.Collector
 	// checksums holds those of files, by absolute path: one file may define many nodes.
-	checksums sync.Map
-	// suggestions counts the searches for a misspelt name, each of which reads every name.
-	suggestions atomic.Int32
+	checksums   sync.Map
+	suggestions diag.SearchBudget
 
 	mu sync.Mutex
 	// unread holds the text of broken files, which may define the names that are not found.

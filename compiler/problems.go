@@ -64,11 +64,6 @@ func (l *loader) mayBeUnread(name string) bool {
 	return slices.ContainsFunc(l.unread, func(text string) bool { return strings.Contains(text, name) })
 }
 
-// mostSuggestions keeps a project with thousands of wrong names from taking quadratic time.
-const mostSuggestions = 100
-
-func (l *loader) maySuggest() bool { return l.suggestions.Add(1) <= mostSuggestions }
-
 func duplicate(what, name string, first, second diag.Position) *diag.Diagnostic {
 	return diag.Errorf(second, "%s '%s' is already defined at %s", what, name, first).WithHint("rename or remove one of the two")
 }

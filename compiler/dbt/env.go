@@ -7,6 +7,7 @@ package dbt
 import (
 	"sync"
 
+	"purlin/compiler/diag"
 	"purlin/compiler/dialect"
 	"purlin/compiler/jinja"
 	"purlin/compiler/manifest"
@@ -71,6 +72,7 @@ type Env struct {
 	templates      sync.Map // jinja.Source to *jinja.Template
 	names          sync.Map // nameKey to string
 	warned         sync.Map // the messages of adapter.warn_once
+	suggestions    diag.SearchBudget
 	graph          sharedGraph
 	selected       func() py.Value
 }

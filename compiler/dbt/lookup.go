@@ -22,6 +22,9 @@ type globals struct{ c *Context }
 func (g globals) Lookup(name string) (py.Value, bool) { return g.c.lookup(name) }
 
 func (g globals) Names() iter.Seq[string] {
+	if !g.c.env.suggestions.Take() {
+		return func(func(string) bool) {}
+	}
 	return slices.Values(namespace{c: g.c, kind: ofContext}.keys())
 }
 

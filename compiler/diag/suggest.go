@@ -4,9 +4,19 @@ import (
 	"cmp"
 	"iter"
 	"strings"
+	"sync/atomic"
 
 	"github.com/xrash/smetrics"
 )
+
+// SearchBudget limits the searches for a misspelt name. Each reads every name, so thousands of wrong names would take
+// quadratic time. Its zero value is full, and it is safe for concurrent use.
+type SearchBudget struct{ taken atomic.Int64 }
+
+const mostSearches = 100
+
+// Take reports whether one more search may be made.
+func (b *SearchBudget) Take() bool { return b.taken.Add(1) <= mostSearches }
 
 // Nearest returns the candidate that word is most likely a misspelling of, or "".
 func Nearest(word string, candidates iter.Seq[string]) string {

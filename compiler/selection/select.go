@@ -81,6 +81,7 @@ type selector struct {
 	places map[*dag.Criterion]diag.Position
 	// mistyped and stale hold the names that are nowhere in the project: those that are errors, and those of selectors.yml.
 	mistyped, stale diag.List
+	suggestions     diag.SearchBudget
 }
 
 // expression returns nil for a request that takes everything.
