@@ -121,6 +121,9 @@ func OutputPath(node *manifest.Node) string {
 	if node.Declared != nil {
 		return path.Join(node.Package, path.Dir(node.OriginalPath), node.Name+".sql")
 	}
+	if node.Unit != nil {
+		return path.Join(node.Package, node.OriginalPath, path.Dir(node.OriginalPath), node.Name+".sql")
+	}
 	if path.Base(node.Path) == path.Base(node.OriginalPath) {
 		return path.Join(node.Package, node.OriginalPath)
 	}

@@ -104,6 +104,9 @@ func (a adapter) fact(name string) (py.Value, bool) {
 		return constant(cmp.Or(env.workspace.Target.Settings.Text("external_root"), ".")), true
 	case "disable_transactions":
 		return constant(env.workspace.Target.Settings.Bool(name)), true
+	case "batch_id_for_model":
+		// Only MotherDuck, which has no temporary tables, needs it.
+		return constant(""), true
 	case "is_motherduck", "is_ducklake", "use_ducklake_table_workarounds":
 		return constant(false), true
 	}

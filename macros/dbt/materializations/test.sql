@@ -13,10 +13,11 @@ from (
   {{ adapter.dispatch('get_unit_test_sql', 'dbt')(main_sql, expected_fixture_sql, expected_column_names) }}
 {%- endmacro %}
 {% macro default__get_unit_test_sql(main_sql, expected_fixture_sql, expected_column_names) -%}
-{% for side, rows in [('actual', main_sql), ('expected', expected_fixture_sql)] -%}
-select {{ expected_column_names | join(', ') }}, '{{ side }}' as {{ adapter.quote('actual_or_expected') }} from (
+{#- An expected query may read dbt_internal_unit_test_actual. -#}
+with {% for side, rows in [('actual', main_sql), ('expected', expected_fixture_sql)] -%}
+dbt_internal_unit_test_{{ side }} as (select {{ expected_column_names | join(', ') }}, '{{ side }}' as {{ adapter.quote('actual_or_expected') }} from (
 {{ rows }}
-) as dbt_internal_unit_test_{{ side }}
-{{ 'union all' if loop.first }}
-{% endfor %}
+) as {{ side }}_rows){{ ',' if loop.first }}
+{% endfor -%}
+select * from dbt_internal_unit_test_actual union all select * from dbt_internal_unit_test_expected
 {%- endmacro %}
