@@ -166,9 +166,11 @@ func (c condition) outcome() string { return "coalesce((" + c.sql + ")::boolean,
 
 // attemptCells has a row for each step, up to depth, of the attempts at so many starts from first on.
 func (r sortedRows) attemptCells(first, starts, depth int) string {
-	cells := fmt.Sprintf("(select range as %s, %d + range // %d as %s, %[4]s + range %% %[3]d as %[5]s from range(%d))",
-		cellColumn, first, depth, startColumn, rowColumn, starts*depth)
-	rows := joined(cells, layer(r.conditionRows(first, first+starts+depth-1), r.cumulative), rowColumn)
+	// Each row is repeated for the starts that reach it, which costs a fraction of joining it to its cells.
+	reaching := fmt.Sprintf("unnest(range(greatest(%d, %s - %d), least(%d, %[2]s + 1))) as %[5]s", first, rowColumn, depth-1, first+starts, startColumn)
+	cell := fmt.Sprintf("(%s - %d) * %d + %s - %[1]s as %[5]s", startColumn, first, depth, rowColumn, cellColumn)
+	rows := layer(r.conditionRows(first, first+starts+depth-1), r.cumulative)
+	rows = layer(layer(rows, []string{reaching}), []string{cell})
 	if len(r.atStart) > 0 {
 		firstRows := fmt.Sprintf("(select %s as %s, %s from %s)", rowColumn, startColumn, list(r.atStart), r.conditionRows(first, first+starts))
 		rows = joined(rows, firstRows, startColumn)
