@@ -2,6 +2,7 @@ package schedule
 
 import (
 	"cmp"
+	"slices"
 	"strings"
 
 	"purlin/compiler/dialect"
@@ -34,6 +35,31 @@ func (p *Plan) KeepUndeclaredOrder(m *manifest.Manifest, d *dialect.Dialect) {
 	}
 	for _, s := range steps {
 		s.byDepth = s.depth <= deepest
+	}
+	if deepest >= 0 {
+		p.holdParentless(steps, reads)
+	}
+}
+
+// holdParentless is for nodes that declare no parent, and so have nothing but look-ups to go by.
+// Each waits for the plain nodes that come before it, which dbt's slower pace would have let finish.
+func (p *Plan) holdParentless(steps []*step, reads *undeclaredReads) {
+	roots := slices.DeleteFunc(steps, func(s *step) bool { return s.depth > 0 })
+	slices.SortFunc(roots, compareDepths)
+	var allBefore *step
+	for _, s := range roots {
+		switch looks := reads.of(s.node).some; {
+		case !looks && s.node.Kind.Refable():
+			next := p.add()
+			next.forgives = true
+			s.before(next)
+			if allBefore != nil {
+				allBefore.before(next)
+			}
+			allBefore = next
+		case looks && len(s.node.Parents) == 0 && allBefore != nil:
+			allBefore.before(s)
+		}
 	}
 }
 

@@ -9,6 +9,7 @@ import (
 	"pgregory.net/rapid"
 
 	"purlin/compiler/defect"
+	"purlin/compiler/dialect"
 	"purlin/compiler/manifest"
 	"purlin/dag"
 )
@@ -78,6 +79,11 @@ func TestNodeRunsExactlyWhenAllThatItWaitsForPassed(t *testing.T) {
 			}
 		}
 		nodes, graph := build(t, parents)
+		// Reads without ref() add to the order, and must neither block a node nor make a cycle.
+		for _, id := range ids {
+			nodes[id].Relation.Identifier, nodes[id].Parents = id, parents[id]
+			nodes[id].RawCode = "from " + rapid.SampledFrom(append([]string{"elsewhere", "information_schema"}, models...)).Draw(t, "read")
+		}
 		chosen := rapid.SliceOfDistinct(rapid.SampledFrom(ids), rapid.ID).Draw(t, "selected")
 		broken := dag.SetOf(rapid.SliceOfN(rapid.SampledFrom(ids), 0, 2).Draw(t, "broken")...)
 		var selected []*manifest.Node
@@ -88,7 +94,9 @@ func TestNodeRunsExactlyWhenAllThatItWaitsForPassed(t *testing.T) {
 		var mu sync.Mutex
 		var done []string
 		ran := dag.Set{}
-		New(nodes, graph, selected, true).Run(t.Context(), 3, Work{
+		plan := New(nodes, graph, selected, true)
+		plan.KeepUndeclaredOrder(&manifest.Manifest{Nodes: nodes}, dialect.DuckDB)
+		plan.Run(t.Context(), 3, Work{
 			Run: func(_ int, node *manifest.Node) bool {
 				mu.Lock()
 				defer mu.Unlock()
