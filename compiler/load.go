@@ -8,6 +8,7 @@ import (
 	"purlin/compiler/dbt"
 	"purlin/compiler/defect"
 	"purlin/compiler/diag"
+	"purlin/compiler/manifest"
 	"purlin/compiler/parallel"
 	"purlin/compiler/project"
 	"purlin/compiler/properties"
@@ -39,6 +40,7 @@ func Load(ctx context.Context, ws *project.Workspace, inv *dbt.Invocation) (*Pro
 	if err := ctx.Err(); err != nil {
 		return nil, err
 	}
+	l.Manifest.Nodes = make(map[string]*manifest.Node, len(drafts))
 	l.register(drafts)
 	l.addUnitTests(unitTests)
 	l.link(drafts)

@@ -9,15 +9,17 @@ import (
 
 // dependencies shows a Graph to gonum's algorithms, with an edge from each node to its parents.
 // Unlike gonum's own graphs it lists nodes in a fixed order, which makes their answers repeatable.
-type dependencies struct{ *Graph }
+type dependencies struct {
+	*Graph
+	// shown are the vertices that it lists. They must include their own parents.
+	shown []*vertex
+}
 
 func (v *vertex) ID() int64 { return v.number }
 
 func (d dependencies) Node(id int64) graph.Node { return &d.vertices[id] }
 
-func (d dependencies) Nodes() graph.Nodes {
-	return iterator.NewImplicitNodes(0, len(d.vertices), func(i int) graph.Node { return &d.vertices[i] })
-}
+func (d dependencies) Nodes() graph.Nodes { return nodesOf(d.shown) }
 
 func (d dependencies) From(id int64) graph.Nodes { return nodesOf(d.vertices[id].parents) }
 func (d dependencies) To(id int64) graph.Nodes   { return nodesOf(d.vertices[id].children) }

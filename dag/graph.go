@@ -2,6 +2,7 @@
 package dag
 
 import (
+	"cmp"
 	"maps"
 	"slices"
 
@@ -28,24 +29,50 @@ func New(parents map[string][]string) (*Graph, error) {
 	g := withVertices(parents)
 	for i := range g.vertices {
 		child := &g.vertices[i]
-		for _, id := range slices.Compact(slices.Sorted(slices.Values(parents[child.id]))) {
-			if id == child.id {
-				return nil, &CycleError{Path: []string{id, id}}
+		child.parents = g.verticesOf(parents[child.id])
+		for _, parent := range child.parents {
+			if parent == child {
+				return nil, &CycleError{Path: []string{child.id, child.id}}
 			}
-			parent := g.byID[id]
-			child.parents = append(child.parents, parent)
 			parent.children = append(parent.children, child)
 		}
 	}
+	if err := g.sort(); err != nil {
+		return nil, err
+	}
+	return g, nil
+}
+
+// verticesOf returns the vertices of some ids, in order and each once.
+func (g *Graph) verticesOf(ids []string) []*vertex {
+	found := make([]*vertex, len(ids))
+	for i, id := range ids {
+		found[i] = g.byID[id]
+	}
+	slices.SortFunc(found, func(a, b *vertex) int { return cmp.Compare(a.number, b.number) })
+	return slices.Compact(found)
+}
+
+// sort sets the order. What has no children, as tests and so most of a project, is in no cycle and simply goes last.
+func (g *Graph) sort() error {
+	var inner []*vertex
+	var leaves []string
+	for i := range g.vertices {
+		if v := &g.vertices[i]; len(v.children) > 0 {
+			inner = append(inner, v)
+		} else {
+			leaves = append(leaves, v.id)
+		}
+	}
 	// Tarjan's algorithm gives each component after those that it points to, which here are its parents.
-	g.order = make([]string, 0, len(g.vertices))
-	for _, component := range topo.TarjanSCC(dependencies{g}) {
+	for _, component := range topo.TarjanSCC(dependencies{g, inner}) {
 		if len(component) > 1 {
-			return nil, cycleIn(component)
+			return cycleIn(component)
 		}
 		g.order = append(g.order, component[0].(*vertex).id)
 	}
-	return g, nil
+	g.order = append(g.order, leaves...)
+	return nil
 }
 
 func withVertices(parents map[string][]string) *Graph {
