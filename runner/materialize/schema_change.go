@@ -45,9 +45,6 @@ func (j *Job) withoutTextLengths(diff columns.Diff) columns.Diff {
 
 // fitColumns changes a table as policy allows so that it takes the staged rows unchanged. It returns the columns to fill.
 func (j *Job) fitColumns(table, staged dialect.Relation, policy string) ([]dialect.Column, error) {
-	if err := j.do("dbt.type_untyped_columns", table); err != nil {
-		return nil, err
-	}
 	c, err := j.compareColumns(table, staged)
 	if err != nil {
 		return nil, err

@@ -54,7 +54,3 @@ select {{ 'distinct ' if keyless_too }}* from {{ relation }} where not {{ dbt.ke
   {{ text }} is not null and try_cast({{ text }} as {{ to_type }}) is null
   {%- if adapter.type_class(to_type) in ('integer', 'decimal', 'float') %} or substr(ltrim({{ text }}, ' +-'), 1, 2) between '00' and '09'{% endif -%}
 {%- endmacro %}
-
-{# Gives a type to stored columns that the warehouse made without one. #}
-{% macro type_untyped_columns(relation) %}{% do adapter.dispatch('type_untyped_columns', 'dbt')(relation) %}{% endmacro %}
-{% macro default__type_untyped_columns(relation) %}{% endmacro %}

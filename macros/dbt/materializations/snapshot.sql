@@ -20,7 +20,8 @@ from (
 {% macro default__snapshot_staging_table(strategy, source_sql, target_relation) -%}
   {%- set meta, columns = dbt.snapshot_column_names(), adapter.get_column_schema_from_query(source_sql, flatten=false) -%}
   {%- set keys = dbt.unique_key_parts(strategy.unique_key) -%}
-  {%- set names, identity = columns | map(attribute='quoted') | join(', '), dbt.snapshot_identity(keys, columns, strategy.every_row_has_a_key) -%}
+  {%- set parts = keys if strategy.every_row_has_a_key else keys + [dbt.snapshot_keyless_content(keys, columns)] -%}
+  {%- set names, identity = columns | map(attribute='quoted') | join(', '), dbt.snapshot_identity(parts) -%}
   {%- set marks_deletes = strategy.hard_deletes == 'new_record' -%}
   {#- A row that --empty or --sample leaves out has not been deleted. -#}
   {%- set closes_deletes = (marks_deletes or strategy.hard_deletes == 'invalidate' or strategy.invalidate_hard_deletes) and not (flags.EMPTY or invocation_args_dict.sample) -%}
@@ -41,14 +42,14 @@ snapshotted_data as (
 closed_data as (
   select {{ identity }}, max({{ meta.dbt_valid_to }}) as dbt_past_end
   from {{ target_relation }} where not {{ dbt.snapshot_is_current(meta.dbt_valid_to) }}
-  group by {{ range(1, keys | length + 2) | join(', ') }}
+  group by {{ range(1, parts | length + 1) | join(', ') }}
 ),
 changed as (
   select source_data.*, snapshotted_data.{{ meta.dbt_scd_id }} as dbt_past_id,
     coalesce(snapshotted_data.{{ meta.dbt_valid_from }}, closed_data.dbt_past_end) as dbt_past_end
   from source_data
-  left join snapshotted_data on {{ dbt.snapshot_same_identity(keys, 'source_data', 'snapshotted_data') }}
-  left join closed_data on {{ dbt.snapshot_same_identity(keys, 'source_data', 'closed_data') }}
+  left join snapshotted_data on {{ dbt.snapshot_same_identity(parts, 'source_data', 'snapshotted_data') }}
+  left join closed_data on {{ dbt.snapshot_same_identity(parts, 'source_data', 'closed_data') }}
   where snapshotted_data.{{ meta.dbt_scd_id }} is null or {{ strategy.row_changed }}
     {{- " or snapshotted_data." ~ meta.dbt_is_deleted ~ " = 'True'" if marks_deletes }}
 ),
@@ -63,7 +64,7 @@ versions as (
 {%- if closes_deletes %},
 vanished as (
   select *, greatest({{ now }}, coalesce({{ meta.dbt_valid_from }}, {{ now }})) as dbt_gone_at from snapshotted_data
-  where not exists (select 1 from source_data where {{ dbt.snapshot_same_identity(keys, 'source_data', 'snapshotted_data') }})
+  where not exists (select 1 from source_data where {{ dbt.snapshot_same_identity(parts, 'source_data', 'snapshotted_data') }})
     {{- " and " ~ meta.dbt_is_deleted ~ " is distinct from 'True'" if marks_deletes }}
 )
 {%- endif %}
@@ -150,14 +151,16 @@ select {{ insert_cols | join(', ') }} from {{ source }} where dbt_change_type = 
 {% macro snapshot_open_end(start) %}coalesce(nullif({{ start }}, {{ start }}), {{ config.get('dbt_valid_to_current') or 'null' }}){% endmacro %}
 
 {# A row with no key at all is known by its content, so it is neither added again nor replaced by another. #}
-{% macro snapshot_identity(keys, columns, every_row_has_a_key) -%}
-  {% for key in keys %}{{ key }} as dbt_unique_key_{{ loop.index }}, {% endfor -%}
-  {% if every_row_has_a_key %}''{% else %}case when {{ dbt.key_is_present(keys) }} then '' else {{ dbt.snapshot_exact_hash(dbt.snapshot_content(columns)) }} end{% endif %} as dbt_keyless_content
+{% macro snapshot_keyless_content(keys, columns) -%}
+  case when {{ dbt.key_is_present(keys) }} then '' else {{ dbt.snapshot_exact_hash(dbt.snapshot_content(columns)) }} end
 {%- endmacro %}
 
-{% macro snapshot_same_identity(keys, left, right) -%}
-  {% for _ in keys %}{{ left }}.dbt_unique_key_{{ loop.index }} is not distinct from {{ right }}.dbt_unique_key_{{ loop.index }} and {% endfor -%}
-  {{ left }}.dbt_keyless_content = {{ right }}.dbt_keyless_content
+{% macro snapshot_identity(parts) -%}
+  {% for part in parts %}{{ part }} as dbt_unique_key_{{ loop.index }}{{ ', ' if not loop.last }}{% endfor %}
+{%- endmacro %}
+
+{% macro snapshot_same_identity(parts, left, right) -%}
+  {% for _ in parts %}{{ left }}.dbt_unique_key_{{ loop.index }} is not distinct from {{ right }}.dbt_unique_key_{{ loop.index }}{{ ' and ' if not loop.last }}{% endfor %}
 {%- endmacro %}
 
 {# The strategy's id, except where two keys could share it: it reads NULL as '' and joins parts with '|'. #}

@@ -9,10 +9,3 @@
     {% do adapter.execute('create %sindex %s on %s (%s)' % ('unique ' if is_unique else '', adapter.quote(name), relation, keys)) %}
   {% endfor %}
 {% endmacro %}
-
-{# A column that was made from a bare NULL or [] takes no other value. It becomes the INTEGER that older versions of DuckDB made. #}
-{% macro duckdb__type_untyped_columns(relation) %}
-  {% for name, type in run_query('select column_name, column_type from (describe ' ~ relation ~ ') where contains(column_type, \'"NULL"\')') %}
-    {% do alter_column_type(relation, name, modules.re.sub('"NULL"([\\[,)]|$)', 'INTEGER\\1', type)) %}
-  {% endfor %}
-{% endmacro %}
