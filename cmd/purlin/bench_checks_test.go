@@ -100,6 +100,7 @@ type loadCost struct{ cpu, elapsed time.Duration }
 func (c *loadCost) add(original *sandbox, table, program string, args ...string) string {
 	box := copySandbox(original.t, os.DirFS(original.dir))
 	defer func() { box.check(os.RemoveAll(box.dir)) }()
+	syscall.Sync() // The program's own syncs would wait for the copy.
 	cpu, start := box.childrenCPU(), time.Now()
 	box.start(program, args...).exits(0)
 	c.cpu, c.elapsed = c.cpu+box.childrenCPU()-cpu, c.elapsed+time.Since(start)
