@@ -31,7 +31,7 @@ func (s *selector) checkName(c *dag.Criterion, matches matcher) {
 	unknown := diag.Problemf("the project has no %s '%s'", noun, c.Value)
 	// Whether an exclusion is an error depends on the suggestion.
 	if s.origins[c] == fromExclude || s.suggestions.Take() {
-		unknown.Suggest(c.Value, names)
+		unknown = unknown.Suggest(c.Value, names)
 	}
 	if method == "fqn" {
 		if isSource, err := bySource(c.Value); err == nil && some(maps.Values(s.manifest.Nodes), isSource) {
