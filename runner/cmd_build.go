@@ -64,7 +64,7 @@ func (in *invocation) hasRelation(node *manifest.Node) bool {
 func (a *attempt) buildNode() error {
 	switch node := a.node; {
 	case node.Kind == manifest.Exposure || node.Kind == manifest.SavedQuery:
-		a.result.Status, a.result.Message = event.NoOp, "NO-OP"
+		a.result.Status, a.result.Message, a.result.Failures = event.NoOp, "NO-OP", new(int64)
 		return nil
 	case node.Kind == manifest.Function:
 		return diag.Errorf(node.At, "purlin cannot create the function %s", node.Name).WithHint("create it in a hook, and leave it out with --exclude-resource-type function")

@@ -54,7 +54,7 @@ func (a *attempt) measureFreshness() error {
 			return limit != nil && measured.Age() > *limit
 		}
 		a.result.Status, a.result.Freshness = event.Pass, measured
-		if exceeds("error_after") || exceeds("warn_after") && a.isError("LogFreshnessResult") {
+		if exceeds("error_after") {
 			a.result.Status = event.Errored
 		} else if exceeds("warn_after") {
 			a.result.Status = event.Warned

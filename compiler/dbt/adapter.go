@@ -222,9 +222,16 @@ func (*Context) hardDeletes(args py.Args) (py.Value, error) {
 	if err := args.Unpack("get_hard_deletes_behavior", "config", &config); err != nil {
 		return nil, err
 	}
-	if invalidate, err := py.CallMethod(config, "get", py.Positional("invalidate_hard_deletes")); py.Truth(invalidate) || err != nil {
-		return "invalidate", err
+	invalidate, err := py.CallMethod(config, "get", py.Positional("invalidate_hard_deletes"))
+	if err != nil {
+		return nil, err
 	}
 	chosen, err := py.CallMethod(config, "get", py.Positional("hard_deletes"))
+	if invalidate != nil && chosen != nil {
+		return nil, diag.Problemf("hard_deletes and invalidate_hard_deletes are both set").WithHint("keep hard_deletes, which replaces the other")
+	}
+	if py.Truth(invalidate) {
+		return "invalidate", err
+	}
 	return cmp.Or(py.TextOf(chosen), "ignore"), err
 }

@@ -128,8 +128,11 @@ func (c *Context) Native(template *jinja.Template) (py.Value, error) {
 	return c.thread.Native(template)
 }
 
-// Call calls the macro NAME or PACKAGE.NAME.
+// Call calls the macro NAME or PACKAGE.NAME, or the function that Set has put in its place.
 func (c *Context) Call(name string, args py.Args) (py.Value, error) {
+	if function, ok := c.values[name].(py.Func); ok {
+		return function(args)
+	}
 	m := c.env.macros.find(c.pkg, name)
 	if m == nil {
 		if builtin, ok := c.runnerBuiltin(name); ok {

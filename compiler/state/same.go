@@ -39,6 +39,10 @@ func sameConfig(old *py.Dict, n *manifest.Node) bool {
 	}
 	// Names belong to sameRelation, and labels change nothing that is built.
 	overlooked := []string{"database", "schema", "alias", "tags", "group"}
+	if !hasCode(n.Kind) {
+		// dbt counts the tags of a source, an exposure and the like.
+		overlooked = []string{"group"}
+	}
 	for _, key := range slices.Concat(old.Keys(), n.UnrenderedConfig.Keys()) {
 		name := py.Str(key)
 		if !slices.Contains(overlooked, name) && !sameValue(old.Value(name), n.UnrenderedConfig.Value(name)) {

@@ -28,16 +28,28 @@ func (j *Job) assertContract(args py.Args) (py.Value, error) {
 	if err != nil {
 		return nil, err
 	}
-	diff := columns.Compare(j.dialect, promised, given)
-	// As in dbt, a contract fixes a column's type but leaves its length and precision to the table.
-	diff.Retyped = slices.DeleteFunc(diff.Retyped, func(c columns.Change) bool {
-		return j.dialect.ParseType(c.Was.Type).Name == j.dialect.ParseType(c.Is.Type).Name
-	})
+	diff := j.breaches(promised, given)
 	if diff.IsEmpty() {
 		return "", nil
 	}
 	return nil, diag.Errorf(j.node.At, "the query of %s breaks its contract (+ not in the contract, - not in the query, ~ another type):\n%s", j.node.Name, diff).
 		WithHint("make the query and the model's columns in its property file agree")
+}
+
+// breaches compares as dbt does: names by their spelling, and precision only where the adapter keeps it in a column's type.
+func (j *Job) breaches(promised, given []dialect.Column) columns.Diff {
+	diff, byName := columns.Compare(j.dialect, promised, given), columns.Index(j.dialect, promised)
+	for _, column := range given {
+		if listed, found := byName[j.dialect.NameKey(column.Name, true)]; found && listed.Name != column.Name {
+			diff.Added, diff.Removed = append(diff.Added, column), append(diff.Removed, listed)
+		}
+	}
+	if j.dialect.Adapter.SplitsTypes {
+		diff.Retyped = slices.DeleteFunc(diff.Retyped, func(c columns.Change) bool {
+			return j.dialect.ParseType(c.Was.Type).Name == j.dialect.ParseType(c.Is.Type).Name
+		})
+	}
+	return diff
 }
 
 // promisedColumns has the warehouse read the contract's types, so that any spelling of them counts.

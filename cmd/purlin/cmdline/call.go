@@ -129,6 +129,9 @@ func (c *call) choose(cmd command, path string, arguments []string) error {
 		}
 		return diag.Problemf("'%s' does not expect '%s'", path, arguments[0]).WithHint("as in: %s", example)
 	}
+	if c.options.WarnError && c.options.WarnErrorOptions != "" {
+		return diag.Problemf("--warn-error and --warn-error-options both say which warnings are errors").WithHint("give one of them")
+	}
 	c.options.Which, c.options.Quiet = cmd.which, c.options.Quiet || cmd.piped
 	return nil
 }

@@ -23,7 +23,7 @@
 
 {% macro snapshot_strategy(updated_at, row_changed) %}
   {% set unique_key = config.require('unique_key') %}
-  {% set hard_deletes = config.get('hard_deletes') or ('invalidate' if config.get('invalidate_hard_deletes') else 'ignore') %}
+  {% set hard_deletes = adapter.get_hard_deletes_behavior(config) %}
   {% if hard_deletes not in ('ignore', 'invalidate', 'new_record') %}
     {% do exceptions.raise_compiler_error("hard_deletes is '" ~ hard_deletes ~ "': use ignore, invalidate or new_record") %}
   {% endif %}
