@@ -9,7 +9,7 @@ import (
 
 func (in *invocation) installPackages(ctx context.Context) error {
 	o := in.options
-	return deps.Install(ctx, in.projectOptions(), deps.Options{Upgrade: o.Upgrade, LockOnly: o.LockOnly, Add: o.AddPackage, Source: o.Source}, in.say)
+	return deps.Install(ctx, in.projectOptions(), deps.Options{Upgrade: o.Upgrade, LockOnly: o.LockOnly, Add: o.AddPackage, Source: o.Source, Warn: in.warn}, in.say)
 }
 
 func (in *invocation) clean(ctx context.Context) error {

@@ -21,6 +21,8 @@ type Options struct {
 	LockOnly bool
 	// Add is a package to list first, and Source where it comes from: hub, git or local.
 	Add, Source string
+	// Warn reports a warning, or returns it when warnings are errors.
+	Warn func(*diag.Diagnostic) error
 }
 
 // Install replaces the installed packages by those of the lock file, which it first brings up to date.
@@ -31,7 +33,7 @@ func Install(ctx context.Context, projectOptions project.Options, options Option
 		return err
 	}
 	in := &installer{
-		ctx: ctx, options: projectOptions, ws: ws, report: report,
+		ctx: ctx, options: projectOptions, ws: ws, report: report, warn: options.Warn,
 		client: newClient(), listings: map[string]*listing{}, fetched: map[string]*pin{},
 	}
 	if options.Add == "" {
@@ -72,6 +74,7 @@ type installer struct {
 	options project.Options
 	ws      *project.Workspace
 	report  func(string)
+	warn    func(*diag.Diagnostic) error
 	client  *http.Client
 	// scratch holds downloads, and the old packages once the new ones are in.
 	scratch string

@@ -7,6 +7,7 @@ import (
 	"strings"
 	"testing"
 
+	"purlin/compiler/diag"
 	"purlin/compiler/project/internal/projecttest"
 	"purlin/compiler/yamldoc"
 )
@@ -164,6 +165,11 @@ func TestGit(t *testing.T) {
 	projecttest.Must(t, h.install("[{git: repo}]", Options{}))
 	h.expect("kit@two")
 	projecttest.Fails(t, h.install("[{git: --help}]", Options{}), "not the URL")
+
+	strict := Options{Upgrade: true, Warn: func(warning *diag.Diagnostic) error { return warning }}
+	projecttest.Fails(t, h.install("[{git: repo}]", strict), "follows HEAD")
+	h.expect("kit@two")
+	projecttest.Must(t, h.install("[{git: repo, warn-unpinned: false}]", strict))
 }
 
 func TestTarballKeepsItsSecretOutOfTheLockFile(t *testing.T) {

@@ -16,6 +16,9 @@ func (in *installer) fetch(r *request) (*pin, error) {
 	if p := in.fetched[key]; p != nil {
 		return p, nil
 	}
+	if err := in.warnIfUnpinned(r); err != nil {
+		return nil, err
+	}
 	p := &pin{request: r}
 	var err error
 	switch r.kind {

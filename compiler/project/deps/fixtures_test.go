@@ -14,6 +14,7 @@ import (
 	"sync"
 	"testing"
 
+	"purlin/compiler/diag"
 	"purlin/compiler/project"
 	"purlin/compiler/project/internal/projecttest"
 )
@@ -63,6 +64,9 @@ func (h *hub) list(name string, listing map[string]any) {
 
 func (h *hub) install(packages string, options Options) error {
 	projecttest.Write(h.t, "-- packages.yml --\npackages: "+packages)
+	if options.Warn == nil {
+		options.Warn = func(*diag.Diagnostic) error { return nil }
+	}
 	return Install(h.t.Context(), project.Options{VersionCheck: true}, options, func(line string) { h.reported = append(h.reported, line) })
 }
 

@@ -11,16 +11,22 @@ import (
 	"strings"
 )
 
+// warnIfUnpinned points out a git package that follows a repository's main line.
+func (in *installer) warnIfUnpinned(r *request) error {
+	revision := cmp.Or(r.revision, "HEAD")
+	if r.kind != gitKind || !r.warnUnpinned || !slices.Contains([]string{"HEAD", "main", "master"}, revision) {
+		return nil
+	}
+	return in.warn(r.errorf("%s follows %s, which can change at any time", r.shown(), revision).
+		WithHint("set 'revision' to a tag or a commit").Named("DepsUnpinned"))
+}
+
 // checkOut puts a revision's files in a new folder, and returns the package's folder in it and the commit.
 func (in *installer) checkOut(r *request) (dir, commit string, err error) {
 	if dir, err = in.newDir(); err != nil {
 		return "", "", err
 	}
-	revision := cmp.Or(r.revision, "HEAD")
-	if r.warnUnpinned && slices.Contains([]string{"HEAD", "main", "master"}, revision) {
-		in.report(fmt.Sprintf("Warning: %s follows %s, which can change at any time; set 'revision' to a tag or a commit", r.shown(), revision))
-	}
-	if commit, err = in.fetchCommit(dir, r.location, revision); err != nil {
+	if commit, err = in.fetchCommit(dir, r.location, cmp.Or(r.revision, "HEAD")); err != nil {
 		return "", "", err
 	}
 	if _, err = in.git(dir, "checkout", "--quiet", "--detach", commit); err != nil {
