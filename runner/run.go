@@ -131,6 +131,9 @@ func (r *run) plan(ctx context.Context) *schedule.Plan {
 		r.pool.Session(ctx, 1, nil).ListAhead(r.schemas)
 		r.planAudits(plan)
 		plan.KeepUndeclaredOrder(r.project.Manifest, r.project.Dialect)
+		if r.options.FailFast || r.project.Workspace.Target.Threads == 1 {
+			plan.StartByDepth()
+		}
 	}
 	return plan
 }

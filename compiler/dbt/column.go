@@ -194,13 +194,12 @@ func (c *Column) fields() []*Column {
 
 // flattened returns the column, or the leaves of a struct under dotted names.
 func (c *Column) flattened() []*Column {
-	var leaves []*Column
-	for _, field := range c.fields() {
-		field.name = c.name + "." + field.name
-		leaves = append(leaves, field.flattened()...)
-	}
-	if leaves == nil {
+	if c.fields() == nil {
 		return []*Column{c}
+	}
+	var leaves []*Column
+	for _, leaf := range c.env.dialect.Leaves(dialect.Column{Name: c.name, Type: c.dtype}) {
+		leaves = append(leaves, &Column{env: c.env, name: leaf.Name, dtype: leaf.Type})
 	}
 	return leaves
 }

@@ -53,6 +53,19 @@ func (d *Dialect) StructFields(dataType string) []Column {
 	return fields
 }
 
+// Leaves returns the column, or the innermost members of a struct under dotted names.
+func (d *Dialect) Leaves(column Column) []Column {
+	var leaves []Column
+	for _, field := range d.StructFields(column.Type) {
+		field.Name = column.Name + "." + field.Name
+		leaves = append(leaves, d.Leaves(field)...)
+	}
+	if leaves == nil {
+		return []Column{column}
+	}
+	return leaves
+}
+
 // field reads a name and the type after it.
 func (d *Dialect) field(item string) Column {
 	name := d.newLexer(item).next()

@@ -28,12 +28,21 @@ func (j *Job) assertContract(args py.Args) (py.Value, error) {
 	if err != nil {
 		return nil, err
 	}
-	diff := j.breaches(promised, given)
+	diff := j.breaches(j.leaves(promised), j.leaves(given))
 	if diff.IsEmpty() {
 		return "", nil
 	}
 	return nil, diag.Errorf(j.node.At, "the query of %s breaks its contract (+ not in the contract, - not in the query, ~ another type):\n%s", j.node.Name, diff).
 		WithHint("make the query and the model's columns in its property file agree")
+}
+
+// leaves takes structs apart, so that the order of their members counts as little as that of columns.
+func (j *Job) leaves(whole []dialect.Column) []dialect.Column {
+	var leaves []dialect.Column
+	for _, column := range whole {
+		leaves = append(leaves, j.dialect.Leaves(column)...)
+	}
+	return leaves
 }
 
 // breaches compares as dbt does: names by their spelling, and precision only where the adapter keeps it in a column's type.

@@ -41,6 +41,14 @@ func (p *Plan) KeepUndeclaredOrder(m *manifest.Manifest, d *dialect.Dialect) {
 	}
 }
 
+// StartByDepth has all nodes start in dbt's order, for a run in which the order decides what is built or saves no time.
+// It goes by the depths that KeepUndeclaredOrder has measured.
+func (p *Plan) StartByDepth() {
+	for _, s := range p.steps {
+		s.byDepth = s.node != nil
+	}
+}
+
 // holdParentless is for nodes that declare no parent, and so have nothing but look-ups to go by.
 // Each waits for the plain nodes that come before it, which dbt's slower pace would have let finish.
 func (p *Plan) holdParentless(steps []*step, reads *undeclaredReads) {
