@@ -91,9 +91,12 @@ func (a *attempt) loadBatches(size batchSize, periods []event.Period) (loaded in
 			continue
 		}
 		name := size.name(period.Start)
-		a.context.Values = batchValues(i == 0, i == len(periods)-1, continues)
 		a.context.Batch, a.result.Timing = &dbt.Batch{Name: name, Start: period.Start, End: period.End}, nil
-		if err := a.compileAnd(a.materialize); err != nil {
+		err := a.compileAnd(func(job *materialize.Job) error {
+			narrowToBatch(job.Templates(), i == 0, i == len(periods)-1, continues)
+			return a.materialize(job)
+		})
+		if err != nil {
 			batches.Failed, problems = append(batches.Failed, period), append(problems, fmt.Sprintf("Batch %s: %s", name, a.explain(err)))
 			continue
 		}
@@ -103,17 +106,16 @@ func (a *attempt) loadBatches(size batchSize, periods []event.Period) (loaded in
 	return loaded, problems
 }
 
-// batchValues has the model's hooks run once, and only the first batch of a full refresh replace the table.
-func batchValues(first, last, continues bool) map[string]py.Value {
-	values := map[string]py.Value{}
+// narrowToBatch has the model's hooks run once, and only the first batch of a full refresh replace the table.
+// It comes after the model is compiled: as in dbt, the query of every batch sees a full refresh for what it is.
+func narrowToBatch(templates *dbt.Context, first, last, continues bool) {
 	if !first {
-		values["pre_hooks"] = py.NewList()
+		templates.Set("pre_hooks", py.NewList())
 	}
 	if !last {
-		values["post_hooks"] = py.NewList()
+		templates.Set("post_hooks", py.NewList())
 	}
 	if !first || continues {
-		values["should_full_refresh"] = py.Func(func(py.Args) (py.Value, error) { return false, nil })
+		templates.Set("should_full_refresh", py.Func(func(py.Args) (py.Value, error) { return false, nil }))
 	}
-	return values
 }
