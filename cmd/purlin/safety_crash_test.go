@@ -10,6 +10,7 @@ import (
 	"path/filepath"
 	"strings"
 	"sync/atomic"
+	"syscall"
 	"testing"
 	"time"
 
@@ -118,6 +119,10 @@ func startSignalledAfter(box *sandbox, server *snowflaketest.Server, signal os.S
 	server.Observe(func(statement snowflaketest.Statement) {
 		if <-started; process != nil && isLast(statement.SQL) && !signalled.Swap(true) {
 			_ = process.Signal(signal) // It may have ended.
+			if signal == syscall.SIGSTOP {
+				// Its other threads run on until one of them has taken the signal.
+				_, _ = syscall.Wait4(process.Pid, nil, syscall.WUNTRACED, nil)
+			}
 		}
 	})
 	process = box.start("purlin", args...)

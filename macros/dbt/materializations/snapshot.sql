@@ -159,8 +159,9 @@ select {{ insert_cols | join(', ') }} from {{ source }} where dbt_change_type = 
   {% for part in parts %}{{ part }} as dbt_unique_key_{{ loop.index }}{{ ', ' if not loop.last }}{% endfor %}
 {%- endmacro %}
 
+{# An identity has a single part only where no source row lacks it. #}
 {% macro snapshot_same_identity(parts, left, right) -%}
-  {% for _ in parts %}{{ left }}.dbt_unique_key_{{ loop.index }} is not distinct from {{ right }}.dbt_unique_key_{{ loop.index }}{{ ' and ' if not loop.last }}{% endfor %}
+  {% for _ in parts %}{{ left }}.dbt_unique_key_{{ loop.index }} {{ '=' if parts | length == 1 else 'is not distinct from' }} {{ right }}.dbt_unique_key_{{ loop.index }}{{ ' and ' if not loop.last }}{% endfor %}
 {%- endmacro %}
 
 {# The strategy's id, except where two keys could share it: it reads NULL as '' and joins parts with '|'. #}

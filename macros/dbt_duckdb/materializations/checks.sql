@@ -5,20 +5,21 @@
 
 {# Where nearly every key is different, grouping is the slowest way to show it. Equal hashes only raise a doubt. #}
 {% macro duckdb__keys_are_sound(relation, keys, keyless_too) %}
-  {% if run_query('select count(*) from ' ~ relation)[0][0] < dbt.duckdb_many_rows() %}{{ return(dbt.default__keys_are_sound(relation, keys, keyless_too)) }}{% endif %}
-  {% set present = dbt.key_is_present(keys) %}
-  {% if keyless_too and run_query('select 1 from ' ~ relation ~ ' where not ' ~ present ~ ' limit 1').rows %}{{ return(false) }}{% endif %}
-  {% set listed = keys | join(', ') %}
+  {% set many, listed, present = dbt.duckdb_many_rows(), keys | join(', '), dbt.key_is_present(keys) %}
+  {% if run_query('select count(*) from (select 1 from %s limit %d)' % (relation, many))[0][0] < many %}
+    {{ return(dbt.default__keys_are_sound(relation, keys, keyless_too)) }}
+  {% endif %}
   {% if keys | length == 1 and adapter.type_class(adapter.get_column_schema_from_query('select ' ~ listed ~ ' from ' ~ relation)[0].dtype) == 'integer' %}
-    {% set low, high, count = run_query('select min(%s), max(%s), count(%s) from %s' % (listed, listed, listed, relation))[0] %}
+    {% set low, high, count = run_query('select min(%s), max(%s), count(%s) from %s' % (listed, listed, '*' if keyless_too else listed, relation))[0] %}
     {# Integers that lie close together get a bit each. #}
-    {% if count and high - low < [64 * count, 10 ** 9] | min and -(10 ** 18) < low and high < 10 ** 18 %}
+    {% if low is not none and high - low < [64 * count, 10 ** 9] | min and -(10 ** 18) < low and high < 10 ** 18 %}
       {% set bits = 'bitstring_agg(cast(%s as bigint), %d, %d)' % (listed, low, high) %}
       {{ return(run_query('select bit_count(' ~ bits ~ ') from ' ~ relation)[0][0] == count) }}
     {% endif %}
   {% endif %}
-  {% set hashes = 'select hash(' ~ listed ~ ') as key_hash from ' ~ relation ~ ' where ' ~ present ~ ' order by 1' %}
-  {{ return(not run_query('select 1 from (' ~ hashes ~ ') qualify key_hash = lag(key_hash) over () limit 1').rows) }}
+  {# A row without a key gets the hash 0, which is taken to come before the first. #}
+  {% set hashes = 'select if(%s, hash(%s), 0::ubigint) as key_hash from %s where %s order by 1' % (present, listed, relation, 'true' if keyless_too else present) %}
+  {{ return(not run_query('select 1 from (' ~ hashes ~ ') qualify key_hash = lag(key_hash, 1, 0) over () limit 1').rows) }}
 {% endmacro %}
 
 {#
