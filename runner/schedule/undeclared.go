@@ -6,7 +6,6 @@ import (
 
 	"purlin/compiler/dialect"
 	"purlin/compiler/manifest"
-	"purlin/compiler/py"
 )
 
 // undeclared is what a node or macro seems to read without ref().
@@ -51,9 +50,8 @@ func (r *undeclaredReads) of(node *manifest.Node) undeclared {
 		return found
 	}
 	found = r.inText(node.RawCode)
-	for _, hook := range slices.Concat(node.Config.List("pre-hook"), node.Config.List("post-hook")) {
-		fields, _ := hook.(*py.Dict)
-		found.add(r.inText(fields.Text("sql")))
+	for _, hook := range slices.Concat(node.Config.Hooks("pre-hook"), node.Config.Hooks("post-hook")) {
+		found.add(r.inText(hook.SQL))
 	}
 	for _, id := range node.Macros {
 		found.add(r.inMacro(id))

@@ -2,12 +2,7 @@
 
 {# DuckDB cannot rename a table that has an index. #}
 {% macro drop_indexes_on_relation(relation) %}
-  {% set listing %}
-    select index_name from system.main.duckdb_indexes()
-    where {{ _names_match('database_name', relation.database or target.database) }} and {{ _names_match('schema_name', relation.schema or target.schema) }}
-      and {{ _names_match('table_name', relation.identifier) }}
-  {% endset %}
-  {% for index in run_query(listing) %}
+  {% for index in dbt._indexes_of(relation.database or target.database, relation.schema or target.schema, relation.identifier) %}
     {% do run_query('drop index ' ~ relation.incorporate(path={'identifier': index[0]}).quote(identifier=true).render()) %}
   {% endfor %}
 {% endmacro %}

@@ -67,7 +67,7 @@ from (
   select database_name, schema_name, view_name, 'VIEW', comment from duckdb_views()
 ) as r
 join duckdb_columns() as c using (database_name, schema_name, table_name)
-where lower(database_name) = lower({{ adapter.quote_text(database) }})
+where {{ dbt._names_match('database_name', database) }}
   and lower(schema_name) in ({% for schema in schemas %}lower({{ adapter.quote_text(schema) }}){{ ', ' if not loop.last }}{% endfor %})
 order by c.column_index
 {%- endmacro %}
