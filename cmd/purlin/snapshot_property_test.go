@@ -54,6 +54,14 @@ select '%[1]s: ' || fault from (
 
 func TestSnapshotsKeepTheirInvariants(t *testing.T) {
 	t.Parallel()
+	t.Run("with repeated and missing keys", func(t *testing.T) { checkSnapshotInvariants(t, "") })
+	t.Run("in one pass", func(t *testing.T) {
+		checkSnapshotInvariants(t, "; create or replace table steps as select distinct * from steps where coalesce(a, b) is not null")
+	})
+}
+
+func checkSnapshotInvariants(t *testing.T, tidySteps string) {
+	t.Parallel()
 	const steps = 5
 	var project strings.Builder
 	var checks []func(step int) string
@@ -79,7 +87,7 @@ func TestSnapshotsKeepTheirInvariants(t *testing.T) {
 		}
 	}
 	box := newSandbox(t, project.String())
-	box.start(sqlClient, "exec", randomSteps(rand.New(rand.NewPCG(1, 0)), steps)).exits(0)
+	box.start(sqlClient, "exec", randomSteps(rand.New(rand.NewPCG(1, 0)), steps)+tidySteps).exits(0)
 	for step := range steps {
 		box.purlin("snapshot", "--vars", fmt.Sprintf("{step: %d}", step))
 		var queries []string

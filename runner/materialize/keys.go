@@ -18,7 +18,7 @@ func (j *Job) oneRowForEachKey(staged dialect.Relation, uniqueKey py.Value) (dia
 		return staged, err
 	}
 	keylessToo := j.node.Kind == manifest.Snapshot
-	if sound, err := j.holds("dbt.keys_are_sound", staged, keys, keylessToo); sound || err != nil {
+	if sound, err := j.keysAreSound(j.dialect.Render(staged), keys, keylessToo); sound || err != nil {
 		return staged, j.blameKey(err)
 	}
 	distinct, err := j.text("dbt.get_distinct_keyed_rows_sql", staged, keys, keylessToo)
@@ -34,6 +34,23 @@ func (j *Job) oneRowForEachKey(staged dialect.Relation, uniqueKey py.Value) (dia
 	}
 	return staged, j.differentRows(repeated).
 		WithHint("keep one row for each key, as with `qualify row_number() over (partition by ... order by ...) = 1`, or add a column to unique_key")
+}
+
+// keysAreSound is true only if no key is repeated in rows and, with keylessToo, every row has one. It may be false in doubt.
+func (j *Job) keysAreSound(rows string, uniqueKey py.Value, keylessToo bool) (bool, error) {
+	keys, err := j.call("dbt.unique_key_parts", uniqueKey)
+	if err != nil {
+		return false, err
+	}
+	tallier, err := j.Tallier()
+	if err != nil {
+		return false, err
+	}
+	if tallier != nil {
+		return tallier.AllDiffer(func(tally int64) error { return j.exec("dbt.get_tally_keys_sql", tally, rows, keys, keylessToo) })
+	}
+	unsound, err := j.query("dbt.get_unsound_key_sql", rows, keys, keylessToo)
+	return err == nil && len(unsound.Rows) == 0, err
 }
 
 // differentRows is the problem with the first key in a result.

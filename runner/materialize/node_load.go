@@ -201,7 +201,7 @@ func (j *Job) shownRow(columns []dialect.Column, row []py.Value) string {
 
 // oneRowForEachBusinessKey returns rows in which identical ones count once. Rows that share a key and differ are an error.
 func (j *Job) oneRowForEachBusinessKey(rows string, keys []string) (string, error) {
-	if sound, err := j.holds("dbt.keys_are_sound", rows+" as incoming", keys, true); sound || err != nil {
+	if sound, err := j.keysAreSound(rows+" as incoming", py.ListOf(keys), true); sound || err != nil {
 		return rows, err
 	}
 	rows = "(select distinct * from " + rows + " as incoming)"

@@ -1,8 +1,6 @@
 package materialize
 
 import (
-	"fmt"
-
 	"purlin/compiler/diag"
 	"purlin/compiler/dialect"
 	"purlin/compiler/py"
@@ -17,47 +15,43 @@ func (j *Job) snapshot() error {
 		if err != nil {
 			return err
 		}
-		rows, err := j.steadySource()
-		if err != nil {
-			return err
-		}
 		history, err := j.historyColumns(strategy)
 		if err != nil {
 			return err
 		}
-		source, err := j.oneRowForEachKey(rows, strategy.Value("unique_key"))
-		if err != nil {
+		if done, err := j.snapshotInOnePass(t, strategy, history); done || err != nil {
 			return err
 		}
-		strategy.Set("every_row_has_a_key", source == rows)
-		if t.existing != nil {
-			return j.addVersions(t, strategy, source, history)
-		}
-		if err := j.checkNamesAreFree(source, history); err != nil {
-			return err
-		}
-		first, err := j.text("build_snapshot_table", strategy, j.selectAll(source))
-		if err != nil {
-			return err
-		}
-		return j.replace(t, first)
+		return j.snapshotFromCopy(t, strategy, history)
 	})
 }
 
-// steadySource returns a relation with the snapshot's rows, in which the checks and the history see the same.
-func (j *Job) steadySource() (dialect.Relation, error) {
-	inPlace, err := j.holds("dbt.is_better_read_in_place", j.sql())
-	switch {
-	case err != nil:
-		return dialect.Relation{}, err
-	case !inPlace || j.node.Config.Bool("sql_header"):
-		return j.stage(j.sql())
+// snapshotFromCopy stages the query's rows, so that the checks and the history see the same.
+func (j *Job) snapshotFromCopy(t *target, strategy *py.Dict, history []string) error {
+	rows, err := j.stage(j.sql())
+	if err != nil {
+		return err
 	}
-	view, err := j.temporary(dialect.View)
-	if err == nil {
-		_, err = j.Exec(fmt.Sprintf("create temporary view %s as\n%s", j.dialect.Render(view), j.sql()))
+	source, err := j.oneRowForEachKey(rows, strategy.Value("unique_key"))
+	if err != nil {
+		return err
 	}
-	return view, err
+	strategy.Set("every_row_has_a_key", source == rows)
+	if t.existing == nil {
+		if err := j.checkNamesAreFree(source, history); err != nil {
+			return err
+		}
+		return j.startHistory(t, strategy, j.selectAll(source))
+	}
+	fit, err := j.fitHistory(t, source, history)
+	if err != nil {
+		return err
+	}
+	changes, err := j.stageChanges(t, strategy, j.selectAll(source))
+	if err != nil {
+		return err
+	}
+	return j.storeChanges(t, changes, fit)
 }
 
 func (j *Job) wrongKind(t *target) error {

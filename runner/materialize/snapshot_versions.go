@@ -35,38 +35,46 @@ func (j *Job) checkNamesAreFree(source dialect.Relation, history []string) error
 	return err
 }
 
-func (j *Job) addVersions(t *target, strategy *py.Dict, source dialect.Relation, history []string) error {
-	stored, err := j.Columns(t.Relation)
+func (j *Job) startHistory(t *target, strategy *py.Dict, query string) error {
+	first, err := j.text("build_snapshot_table", strategy, query)
 	if err != nil {
 		return err
+	}
+	return j.replace(t, first)
+}
+
+// historyFit is the columns that a snapshot's table had, and those that its query gives.
+type historyFit struct{ stored, given []dialect.Column }
+
+// fitHistory changes a snapshot's table so that it takes the rows of source unchanged.
+func (j *Job) fitHistory(t *target, source dialect.Relation, history []string) (fit historyFit, err error) {
+	if fit.stored, err = j.Columns(t.Relation); err != nil {
+		return fit, err
 	}
 	if err := inOrder(
-		func() error { return j.checkHistoryColumns(stored, history) },
+		func() error { return j.checkHistoryColumns(fit.stored, history) },
 		func() error { return j.checkNamesAreFree(source, history) },
 	); err != nil {
-		return err
+		return fit, err
 	}
-	sourceColumns, err := j.fitColumns(t.Relation, source, appendColumns)
-	if err != nil {
-		return err
-	}
-	changes, err := j.stageChanges(t, strategy, source)
-	if err != nil {
-		return err
-	}
+	fit.given, err = j.fitColumns(t.Relation, source, appendColumns)
+	return fit, err
+}
+
+func (j *Job) storeChanges(t *target, changes dialect.Relation, fit historyFit) error {
 	changeColumns, err := j.Columns(changes)
 	if err != nil {
 		return err
 	}
 	// Times that were stored rounded would make their rows look changed on every run.
-	for _, change := range columns.Compare(j.dialect, stored, changeColumns).Retyped {
-		if _, own := columns.Find(j.dialect, sourceColumns, change.Is.Name); !own {
+	for _, change := range columns.Compare(j.dialect, fit.stored, changeColumns).Retyped {
+		if _, own := columns.Find(j.dialect, fit.given, change.Is.Name); !own {
 			if err := j.widen(t.Relation, changes, change); err != nil {
 				return err
 			}
 		}
 	}
-	kept := columns.Index(j.dialect, slices.Concat(stored, sourceColumns))
+	kept := columns.Index(j.dialect, slices.Concat(fit.stored, fit.given))
 	var inserted []string
 	for _, column := range changeColumns {
 		if _, ok := kept[j.dialect.NameKey(column.Name, true)]; ok {
@@ -77,8 +85,8 @@ func (j *Job) addVersions(t *target, strategy *py.Dict, source dialect.Relation,
 }
 
 // stageChanges stages the versions to close, and at most one to open for each key.
-func (j *Job) stageChanges(t *target, strategy *py.Dict, source dialect.Relation) (changes dialect.Relation, err error) {
-	query, err := j.text("snapshot_staging_table", strategy, j.selectAll(source), t.Relation)
+func (j *Job) stageChanges(t *target, strategy *py.Dict, source string) (changes dialect.Relation, err error) {
+	query, err := j.text("snapshot_staging_table", strategy, source, t.Relation)
 	if err != nil {
 		return changes, err
 	}
@@ -90,7 +98,7 @@ func (j *Job) stageChanges(t *target, strategy *py.Dict, source dialect.Relation
 		return changes, err
 	}
 	opened := "(" + j.selectAll(changes) + " where dbt_change_type = 'insert') as opened"
-	if sound, err := j.holds("dbt.keys_are_sound", opened, keys, false); sound || err != nil {
+	if sound, err := j.keysAreSound(opened, keys, false); sound || err != nil {
 		return changes, err
 	}
 	if query, err = j.text("dbt.get_one_new_version_sql", changes, keys); err != nil {

@@ -59,6 +59,13 @@ func (s *Session) Conn() (warehouse.Conn, error) {
 	return s.conn, s.setComment()
 }
 
+// Tallier returns the worker's connection if it can tally keys, and else nil.
+func (s *Session) Tallier() (warehouse.Tallier, error) {
+	conn, err := s.Conn()
+	tallier, _ := conn.(warehouse.Tallier)
+	return tallier, err
+}
+
 // Discard gives up a connection whose state is unknown, and with it any open transaction. The next statement gets a new one.
 func (s *Session) Discard() {
 	if s.conn != nil {

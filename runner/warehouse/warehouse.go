@@ -51,6 +51,12 @@ type Surveyor interface {
 	AllRelations(ctx context.Context, database dialect.Relation) ([]dialect.Relation, error)
 }
 
+// Tallier is a Conn whose SQL can note the hashes of keys as it reads them, with the macro tally_key.
+type Tallier interface {
+	// AllDiffer gives run the number of a new tally, and reports whether its statements met no key twice. In doubt it says no.
+	AllDiffer(run func(tally int64) error) (bool, error)
+}
+
 // Shared is a Conn to a warehouse in which other processes may write at the same time.
 type Shared interface {
 	// SessionID names the session in which the next statement will run.

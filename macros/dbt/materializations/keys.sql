@@ -25,9 +25,17 @@
 
 {% macro get_keys_sql(relation, unique_key) %}select {{ dbt.unique_key_parts(unique_key) | join(', ') }} from {{ relation }}{% endmacro %}
 
-{# True only if no key is repeated and, with keyless_too, every row has one. It may be false in doubt. #}
-{% macro keys_are_sound(relation, keys, keyless_too) %}{{ return(adapter.dispatch('keys_are_sound', 'dbt')(relation, keys, keyless_too)) }}{% endmacro %}
-{% macro default__keys_are_sound(relation, keys, keyless_too) %}{{ return(not run_query(dbt.get_unsound_key_sql(relation, keys, keyless_too)).rows) }}{% endmacro %}
+{#
+  The condition's answer, with the row's key noted on the way. A row without one is noted as 0, which spoils the tally.
+  The hash is inverted because that of the key 0 is 0.
+#}
+{% macro tally_key(tally, keys, condition='true') -%}
+  purlin_tally({{ tally }}, if({{ dbt.key_is_present(keys) }}, ~hash({{ keys | join(', ') }}), 0::ubigint), coalesce({{ condition }}, false))
+{%- endmacro %}
+
+{% macro get_tally_keys_sql(tally, relation, keys, keyless_too) -%}
+select bool_and({{ dbt.tally_key(tally, keys) }}) from {{ relation }}{{ '' if keyless_too else ' where ' ~ dbt.key_is_present(keys) }}
+{%- endmacro %}
 
 {% macro get_unsound_key_sql(relation, keys, keyless_too=false) -%}
 select {{ keys | join(', ') }} from {{ relation }}

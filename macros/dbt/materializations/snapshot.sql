@@ -2,7 +2,7 @@
 {% macro default__build_snapshot_table(strategy, sql) -%}
   {%- set meta = dbt.snapshot_column_names() -%}
 select *,
-  {{ dbt.snapshot_version_id(strategy, adapter.get_column_schema_from_query(sql, flatten=false)) }} as {{ meta.dbt_scd_id }},
+  {{ dbt.snapshot_version_id(strategy, adapter.get_column_schema_from_query(strategy.columns_of or sql, flatten=false)) }} as {{ meta.dbt_scd_id }},
   {{ strategy.updated_at }} as {{ meta.dbt_updated_at }},
   {{ strategy.updated_at }} as {{ meta.dbt_valid_from }},
   {{ dbt.snapshot_open_end(strategy.updated_at) }} as {{ meta.dbt_valid_to }}
@@ -18,7 +18,7 @@ from (
 #}
 {% macro snapshot_staging_table(strategy, source_sql, target_relation) %}{{ adapter.dispatch('snapshot_staging_table', 'dbt')(strategy, source_sql, target_relation) }}{% endmacro %}
 {% macro default__snapshot_staging_table(strategy, source_sql, target_relation) -%}
-  {%- set meta, columns = dbt.snapshot_column_names(), adapter.get_column_schema_from_query(source_sql, flatten=false) -%}
+  {%- set meta, columns = dbt.snapshot_column_names(), adapter.get_column_schema_from_query(strategy.columns_of or source_sql, flatten=false) -%}
   {%- set keys = dbt.unique_key_parts(strategy.unique_key) -%}
   {%- set parts = keys if strategy.every_row_has_a_key else keys + [dbt.snapshot_keyless_content(keys, columns)] -%}
   {%- set names, identity = columns | map(attribute='quoted') | join(', '), dbt.snapshot_identity(parts) -%}
@@ -31,7 +31,12 @@ from (
     {%- do exceptions.raise_compiler_error('hard_deletes ends a version at the time of the run, but updated_at is ' ~ time_type ~ ': make it a timestamp, or ignore deletes') -%}
   {%- endif -%}
   {%- set now = 'cast(' ~ snapshot_get_time() ~ ' as ' ~ time_type ~ ')' if is_time or closes_deletes else 'dbt_past_end' -%}
-with source_data as (
+  {%- set is_change -%}
+    snapshotted_data.{{ meta.dbt_scd_id }} is null or {{ strategy.row_changed }}{{ " or snapshotted_data." ~ meta.dbt_is_deleted ~ " = 'True'" if marks_deletes }}
+  {%- endset -%}
+  {%- set source_keys = [] -%}
+  {%- for _ in keys %}{% do source_keys.append('source_data.dbt_unique_key_' ~ loop.index) %}{% endfor -%}
+with source_data as {{ 'materialized ' if strategy.tally and closes_deletes }}(
   select *, {{ identity }} from (
 {{ source_sql }}
   ) as snapshot_query
@@ -44,14 +49,18 @@ closed_data as (
   from {{ target_relation }} where not {{ dbt.snapshot_is_current(meta.dbt_valid_to) }}
   group by {{ range(1, parts | length + 1) | join(', ') }}
 ),
-changed as (
-  select source_data.*, snapshotted_data.{{ meta.dbt_scd_id }} as dbt_past_id,
-    coalesce(snapshotted_data.{{ meta.dbt_valid_from }}, closed_data.dbt_past_end) as dbt_past_end
+compared as (
+  select source_data.*, snapshotted_data.{{ meta.dbt_scd_id }} as dbt_past_id, snapshotted_data.{{ meta.dbt_valid_from }} as dbt_past_start,
+    {#- As a filter, the tally could be moved below a join of the query, and miss the rows that it repeats. #}
+    {{ dbt.tally_key(strategy.tally, source_keys, is_change) if strategy.tally else is_change }} as dbt_is_change
   from source_data
   left join snapshotted_data on {{ dbt.snapshot_same_identity(parts, 'source_data', 'snapshotted_data') }}
-  left join closed_data on {{ dbt.snapshot_same_identity(parts, 'source_data', 'closed_data') }}
-  where snapshotted_data.{{ meta.dbt_scd_id }} is null or {{ strategy.row_changed }}
-    {{- " or snapshotted_data." ~ meta.dbt_is_deleted ~ " = 'True'" if marks_deletes }}
+),
+changed as (
+  select compared.*, coalesce(dbt_past_start, closed_data.dbt_past_end) as dbt_past_end
+  from compared
+  left join closed_data on {{ dbt.snapshot_same_identity(parts, 'compared', 'closed_data') }}
+  where dbt_is_change
 ),
 dated as (
   select *, {{ dbt.snapshot_version_id(strategy, columns) }} as dbt_new_id, {{ strategy.updated_at }} as dbt_changed_at,
@@ -134,10 +143,6 @@ where DBT_INTERNAL_SOURCE.{{ meta.dbt_scd_id }} = DBT_INTERNAL_DEST.{{ meta.dbt_
 insert into {{ target }} ({{ insert_cols | join(', ') }})
 select {{ insert_cols | join(', ') }} from {{ source }} where dbt_change_type = 'insert'
 {%- endmacro %}
-
-{# Whether a query may run once for the checks and again for the history, in place of being copied. #}
-{% macro is_better_read_in_place(sql) %}{{ return(adapter.dispatch('is_better_read_in_place', 'dbt')(sql)) }}{% endmacro %}
-{% macro default__is_better_read_in_place(sql) %}{{ return(false) }}{% endmacro %}
 
 {# An expression for each column that can be cast to text. #}
 {% macro snapshot_content(columns) %}{{ return(adapter.dispatch('snapshot_content', 'dbt')(columns)) }}{% endmacro %}

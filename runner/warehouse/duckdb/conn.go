@@ -11,6 +11,7 @@ import (
 	"purlin/compiler/dialect"
 	"purlin/runner/warehouse"
 	"purlin/runner/warehouse/duckdb/recognize"
+	"purlin/runner/warehouse/duckdb/tally"
 )
 
 type conn struct {
@@ -20,7 +21,11 @@ type conn struct {
 	stumbled bool
 	// recognizer is nil until a statement has needed it.
 	recognizer *recognize.Recognizer
+	tally      *tally.Function
 }
+
+// AllDiffer implements warehouse.Tallier.
+func (c *conn) AllDiffer(run func(tally int64) error) (bool, error) { return c.tally.AllDiffer(run) }
 
 func (c *conn) Close() error {
 	mapping.Disconnect(&c.handle)

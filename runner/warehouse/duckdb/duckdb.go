@@ -15,6 +15,7 @@ import (
 
 	"purlin/compiler/project"
 	"purlin/runner/warehouse"
+	"purlin/runner/warehouse/duckdb/tally"
 )
 
 // Options say what to do when another process has the database file open.
@@ -28,6 +29,7 @@ type Options struct {
 type database struct {
 	profile *profile
 	options Options
+	tally   tally.Function
 
 	// turn guards the fields below. Waiting for it can be cancelled.
 	turn   *semaphore.Weighted
@@ -119,6 +121,9 @@ func (db *database) setUp(ctx context.Context) error {
 		return err
 	}
 	defer c.Close()
+	if err := db.tally.Register(c.handle); err != nil {
+		return err
+	}
 	// Some settings cannot be set twice, so only those with no global form are repeated for each connection.
 	db.session = nil
 	for _, setting := range db.profile.settings {
@@ -131,7 +136,7 @@ func (db *database) setUp(ctx context.Context) error {
 }
 
 func (db *database) connect(ctx context.Context, steps []step) (*conn, error) {
-	c := &conn{}
+	c := &conn{tally: &db.tally}
 	if mapping.Connect(db.handle, &c.handle) == mapping.StateError {
 		return nil, db.profile.errorf("cannot connect to %s", db.profile.path)
 	}
