@@ -3,6 +3,8 @@ package compiler
 import (
 	"context"
 	"path"
+	"slices"
+	"strings"
 	"sync"
 
 	"purlin/compiler/dbt"
@@ -18,6 +20,7 @@ type rendering struct {
 	sql        string
 	lines      []int32
 	ephemerals []*manifest.Node
+	filters    []string
 	loading    *manifest.Loading
 	err        error
 }
@@ -34,7 +37,7 @@ func (p *Project) Compile(ctx context.Context, node *manifest.Node, wh dbt.Wareh
 		return nil, err
 	}
 	code, lines := p.Dialect.PrependCTEs(own.sql, own.lines, definitionsOf(ctes))
-	return &manifest.Compiled{Code: code, Lines: lines, Loading: own.loading, CTEs: ctes}, nil
+	return &manifest.Compiled{Code: code, Lines: lines, Loading: own.loading, CTEs: ctes, Filters: own.filters}, nil
 }
 
 func definitionsOf(ctes []manifest.CTE) []string {
@@ -101,6 +104,7 @@ func (p *Project) rendering(ctx context.Context, node *manifest.Node, wh dbt.War
 		run := p.Env.Run(ctx, node, wh, opts)
 		r.sql, r.lines, r.err = run.Compile(template)
 		r.ephemerals = run.Ephemerals()
+		r.filters = slices.DeleteFunc(run.Filters(), func(filter string) bool { return !strings.Contains(r.sql, filter) })
 	})
 	return r
 }

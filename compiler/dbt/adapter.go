@@ -27,6 +27,7 @@ func adapterTable() map[string]adapterMethod {
 		"quote_as_configured":            {call: (*Context).quoteAsConfigured},
 		"quote_seed_column":              {call: (*Context).quoteSeedColumn},
 		"type_class":                     {call: (*Context).typeClass},
+		"is_in_batch":                    {call: (*Context).isInBatch},
 		"convert_type":                   {call: (*Context).convertType},
 		"standardize_grants_dict":        {call: (*Context).standardizeGrants},
 		"render_raw_columns_constraints": {call: (*Context).columnConstraints},

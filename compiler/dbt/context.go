@@ -67,6 +67,7 @@ type Context struct {
 	stored     map[string]*Stored
 	captured   Captured
 	ephemerals []*manifest.Node
+	filters    []string
 	// operation is the macro that run-operation called, or the one that is naming a node.
 	operation *macro
 	// asking names the catalog macro whose override is running, so that it can still ask the adapter.
@@ -169,6 +170,9 @@ func (c *Context) Warn(warning *diag.Diagnostic) error { return c.env.invocation
 
 // Ephemerals returns the ephemeral models that ref() has reached, in the order of their first use.
 func (c *Context) Ephemerals() []*manifest.Node { return c.ephemerals }
+
+// Filters returns the conditions on event time that ref() and source() have put on inputs.
+func (c *Context) Filters() []string { return c.filters }
 
 // ownCopy returns the same value each time that this context asks for a key, so that a template sees its own changes.
 func (c *Context) ownCopy(kind, name string, create func() py.Value) py.Value {

@@ -110,7 +110,7 @@ func TestRefAndSource(t *testing.T) {
 
 	day := time.Date(2024, 1, 1, 0, 0, 0, 0, time.UTC)
 	w.expect(dbt.RunOptions{Batch: &dbt.Batch{Name: "2024-01-01", Start: day, End: day.AddDate(0, 0, 1)}},
-		rendering{"{{ ref('orders') }}", `(select * from "db"."main"."orders" where placed_at >= '2024-01-01 00:00:00+00:00' and placed_at < '2024-01-02 00:00:00+00:00')`},
+		rendering{"{{ ref('orders') }}", `(select * from "db"."main"."orders" where ` + dialect.DuckDB.InPeriod("placed_at", day, day.AddDate(0, 0, 1)) + ")"},
 		rendering{"{{ source('crm', 'people') }} {{ model.batch.id }}", `"db"."main"."people" 20240101`},
 	)
 

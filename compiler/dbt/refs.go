@@ -1,7 +1,6 @@
 package dbt
 
 import (
-	"fmt"
 	"slices"
 
 	"purlin/compiler/diag"
@@ -174,11 +173,26 @@ func (c *Context) asInput(relation *Relation, target *manifest.Node) *Relation {
 		if quotesColumn(target, column) {
 			column = d.QuoteName(column)
 		}
-		start, end := py.NewDateTime(batch.Start.UTC(), true), py.NewDateTime(batch.End.UTC(), true)
-		bound := func(at py.Value) string { return fmt.Sprintf(d.Adapter.EventTime, d.QuoteText(py.Str(at))) }
-		relation.filter = fmt.Sprintf("%s >= %s and %s < %s", column, bound(start), column, bound(end))
+		relation.filter = d.InPeriod(column, batch.Start, batch.End)
+		if !slices.Contains(c.filters, relation.filter) {
+			c.filters = append(c.filters, relation.filter)
+		}
 	}
 	return relation
+}
+
+// isInBatch gives the condition that a column's time is within the batch being built.
+func (c *Context) isInBatch(args py.Args) (py.Value, error) {
+	var column string
+	if err := args.Unpack("is_in_batch", "column", &column); err != nil {
+		return nil, err
+	}
+	batch := c.options.Batch
+	if batch == nil {
+		return nil, diag.Problemf("the microbatch strategy needs a batch, and this model is not built in batches").
+			WithHint("set the flag require_batched_execution_for_custom_microbatch_strategy in dbt_project.yml")
+	}
+	return c.env.dialect.InPeriod(column, batch.Start, batch.End), nil
 }
 
 // period returns the event times that the node reads, or nil for all.

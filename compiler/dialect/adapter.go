@@ -26,8 +26,6 @@ type Adapter struct {
 	IsolatesNodes bool
 	// Placeholder marks a bound parameter.
 	Placeholder string
-	// EventTime formats a quoted, zoned time for comparison with a column.
-	EventTime string
 	// Renameable and Replaceable are the kinds that report can_be_renamed and can_be_replaced.
 	Renameable, Replaceable []Kind
 	// Unenforced and Unsupported are types of constraint.
@@ -45,7 +43,6 @@ var standardAdapter = Adapter{
 	TextSize:          256,
 	QuotesSeedColumns: true,
 	Placeholder:       "%s",
-	EventTime:         "%s",
 }
 
 var duckDBAdapter = Adapter{
@@ -64,7 +61,6 @@ var duckDBAdapter = Adapter{
 	LocalForeignKeys:  true,
 	IsolatesNodes:     true,
 	Placeholder:       "?",
-	EventTime:         "%s",
 	Materializations:  []string{"table", "incremental", "external", "table_function"},
 }
 
@@ -77,7 +73,6 @@ var snowflakeAdapter = Adapter{
 	SplitsTypes: true,
 	CountsRows:  true,
 	Placeholder: "%s",
-	EventTime:   "to_timestamp_tz(%s)",
 	Renameable:  []Kind{Table, View, DynamicTable},
 	Replaceable: []Kind{Table, View, DynamicTable},
 	Unenforced:  []string{"unique", "primary_key", "foreign_key"},

@@ -212,6 +212,8 @@ type Compiled struct {
 	Path, BuildPath string
 	// CTEs are the ephemeral ancestors in Code, each after those that it reads.
 	CTEs []CTE
+	// Filters are the conditions in Code that keep its inputs to a period of event time.
+	Filters []string
 	// Loading is set for a node file.
 	Loading *Loading
 }

@@ -17,10 +17,13 @@ func (j *Job) incremental() error {
 		if err != nil {
 			return err
 		}
-		if afresh || !t.isA(dialect.Table) {
-			return j.replace(t, j.sql())
+		if !afresh && t.isA(dialect.Table) {
+			return j.addRows(t)
 		}
-		return j.addRows(t)
+		if err := j.replace(t, j.sql()); err != nil {
+			return err
+		}
+		return j.checkBatch(t.Relation, t.Relation)
 	})
 }
 
@@ -50,6 +53,9 @@ func (j *Job) addRows(t *target) error {
 	if err != nil {
 		return err
 	}
+	if err := j.checkBatch(staged, t.Relation); err != nil {
+		return err
+	}
 	if staged, err = j.checkKeys(how, staged); err != nil {
 		return err
 	}
@@ -58,9 +64,6 @@ func (j *Job) addRows(t *target) error {
 		return err
 	}
 	j.warnOfUnknownExclusions(columns)
-	if err := j.warnOfRowsOutsideBatch(staged); err != nil {
-		return err
-	}
 	predicates := config.Value("predicates")
 	if !py.Truth(predicates) {
 		predicates = config.Value("incremental_predicates")
@@ -93,20 +96,6 @@ func (j *Job) warnOfUnknownExclusions(filled []dialect.Column) {
 			j.log(event.Warn, "merge_exclude_columns of %s names '%s', which is not one of its columns", j.node.Name, name)
 		}
 	}
-}
-
-// warnOfRowsOutsideBatch points out rows that a batch does not store. Where its inputs are filtered, no other batch may give them.
-func (j *Job) warnOfRowsOutsideBatch(staged dialect.Relation) error {
-	isFiltered := func(id string) bool { return j.run.Project.Manifest.Nodes[id].Config.Bool("event_time") }
-	if j.options.Batch == nil || !slices.ContainsFunc(j.node.Parents, isFiltered) || j.overridden("get_incremental_microbatch_sql") {
-		return nil
-	}
-	outside, err := j.query("dbt.get_time_outside_batch_sql", staged)
-	if err == nil && len(outside.Rows) > 0 {
-		j.log(event.Warn, "Batch %s of %s gives rows with an event_time outside it, such as %s, and does not store them",
-			j.options.Batch.Name, j.node.Name, j.shown(outside.Rows[0][0]))
-	}
-	return err
 }
 
 // write runs the DML that a macro gives as the node's main statement, all or nothing.

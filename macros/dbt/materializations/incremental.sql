@@ -26,20 +26,23 @@
 
 {% macro get_incremental_microbatch_sql(arg_dict) %}{{ adapter.dispatch('get_incremental_microbatch_sql', 'dbt')(arg_dict) }}{% endmacro %}
 {% macro default__get_incremental_microbatch_sql(arg_dict) -%}
-  {%- set in_batch = dbt.is_in_batch() -%}
+  {%- set in_batch = adapter.is_in_batch(config.require('event_time')) -%}
 delete from {{ arg_dict.target_relation }} as DBT_INTERNAL_TARGET
 where {{ dbt.all_conditions([in_batch], arg_dict.incremental_predicates) }};
 {{ get_insert_into_sql(arg_dict.target_relation, arg_dict.temp_relation, arg_dict.dest_columns) }} where {{ in_batch }}
 {%- endmacro %}
 
-{% macro is_in_batch() -%}
-  {%- set event_time, bound = config.require('event_time'), adapter.dispatch('batch_bound', 'dbt') -%}
-  {{ event_time }} >= {{ bound(model.batch.event_time_start) }} and {{ event_time }} < {{ bound(model.batch.event_time_end) }}
-{%- endmacro %}
-{% macro default__batch_bound(time) %}{{ adapter.quote_text(time | string) }}{% endmacro %}
-
-{% macro get_time_outside_batch_sql(relation) -%}
-select {{ config.require('event_time') }} from {{ relation }} where not coalesce({{ dbt.is_in_batch() }}, false) limit 1
+{# An event time that more rows of a relation have than of a query, among those that meet a condition. #}
+{% macro get_unaccounted_time_sql(relation, sql, condition) -%}
+  {%- set event_time = config.require('event_time') -%}
+select dbt_time from (
+  select {{ event_time }} as dbt_time, 1 as dbt_rows from {{ relation }} where {{ condition }}
+  union all
+  select {{ event_time }}, -1 from (
+{{ sql }}
+  ) as accounted where {{ condition }}
+) as times
+group by dbt_time having sum(dbt_rows) > 0 order by dbt_time limit 1
 {%- endmacro %}
 
 {% macro get_insert_into_sql(target_relation, temp_relation, dest_columns) -%}

@@ -31,9 +31,6 @@ select {{ names }} from {{ arg_dict.temp_relation }}
 
 {% macro snowflake__get_incremental_microbatch_sql(arg_dict) %}{{ dbt.default__get_incremental_microbatch_sql(arg_dict) }}{% endmacro %}
 
-{# The bounds are read as those on the model's inputs are: beside a column with no zone, plain text would lose its own. #}
-{% macro snowflake__batch_bound(time) %}to_timestamp_tz({{ adapter.quote_text(time | string) }}){% endmacro %}
-
 {% macro get_create_staging_view_sql(relation, sql, strategy) -%}
   {%- if strategy in ('delete+insert', 'microbatch') and config.get('unique_key') -%}
     {%- do exceptions.raise_compiler_error("tmp_relation_type is 'view', which could give " ~ strategy ~ " other rows to delete than to insert: use 'table'") -%}
