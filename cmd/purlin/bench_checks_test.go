@@ -6,9 +6,7 @@ import (
 	"flag"
 	"fmt"
 	"os"
-	"syscall"
 	"testing"
-	"time"
 )
 
 var checkedRows = flag.Int("checked-rows", 10_000_000, "how many rows the benchmarks of the checks store and load")
@@ -51,64 +49,72 @@ select 'update', * from changed where past_id is not null;
 update history set dbt_valid_to = changes.changed from changes where change = 'update' and version = dbt_scd_id and dbt_valid_to is null;
 insert into history select * exclude change, changed, changed, null from changes where change = 'insert';
 commit`
+
+	bareFirstSnapshot = `create table history as
+select *, md5(id || '|' || changed) as dbt_scd_id, changed as dbt_updated_at, changed as dbt_valid_from, null::timestamp as dbt_valid_to from (%s)`
 )
 
+// checkedLoad is the load of a node's query, and the bare statements that store the same rows.
+type checkedLoad struct {
+	node, query, bareSQL string
+	isFirst              bool
+}
+
 func BenchmarkChecksOfAMerge(b *testing.B) {
-	benchmarkKeys(b, "merged", bareMerge, "select * from orders")
+	checkedLoad{node: "merged", bareSQL: bareMerge, query: "select * from orders"}.benchmarkKeys(b)
+}
+
+func BenchmarkChecksOfAFirstSnapshot(b *testing.B) {
+	checkedLoad{node: "history", bareSQL: bareFirstSnapshot, query: "select * from orders", isFirst: true}.benchmarkKeys(b)
 }
 
 func BenchmarkChecksOfASnapshot(b *testing.B) {
-	benchmarkKeys(b, "history", bareSnapshot, "select * from orders")
+	checkedLoad{node: "history", bareSQL: bareSnapshot, query: "select * from orders"}.benchmarkKeys(b)
 }
 
 func BenchmarkChecksOfASnapshotOfAJoin(b *testing.B) {
-	benchmarkKeys(b, "history", bareSnapshot, "select orders.*, region from orders join customers using (customer) where status <> 'void'")
+	const query = "select orders.*, region from orders join customers using (customer) where status <> 'void'"
+	checkedLoad{node: "history", bareSQL: bareSnapshot, query: query}.benchmarkKeys(b)
 }
 
-// A query that might give other rows a second time is copied first.
 func BenchmarkChecksOfASnapshotOfAWindow(b *testing.B) {
-	benchmarkKeys(b, "history", bareSnapshot, "select * from orders qualify row_number() over (partition by id order by changed desc) = 1")
+	const query = "select * from orders qualify row_number() over (partition by id order by changed desc) = 1"
+	checkedLoad{node: "history", bareSQL: bareSnapshot, query: query}.benchmarkKeys(b)
 }
 
-func benchmarkKeys(b *testing.B, node, bareSQL, query string) {
-	b.Run("integer keys", func(b *testing.B) { benchmarkChecks(b, node, bareSQL, query, "n") })
-	b.Run("text keys", func(b *testing.B) { benchmarkChecks(b, node, bareSQL, query, "md5(n::varchar)") })
+func (l checkedLoad) benchmarkKeys(b *testing.B) {
+	b.Run("integer keys", func(b *testing.B) { l.benchmark(b, "n") })
+	b.Run("text keys", func(b *testing.B) { l.benchmark(b, "md5(n::varchar)") })
 }
 
-// benchmarkChecks sets a whole process of purlin against one that sends the bare statements, each on a copy of one database.
-func benchmarkChecks(b *testing.B, node, bareSQL, query, key string) {
-	original := newSandbox(b, fmt.Sprintf(checkedProject, query))
+// benchmark sets a whole process of purlin against one that sends the bare statements, each on a copy of one database.
+func (l checkedLoad) benchmark(b *testing.B, key string) {
+	original := newSandbox(b, fmt.Sprintf(checkedProject, l.query))
 	original.start(sqlClient, "exec", ordersSQL(key, 0)).exits(0)
-	original.purlin("build", "--select", node)
-	original.start(sqlClient, "exec", ordersSQL(key, 1)).exits(0)
-	var checked, bare loadCost
+	if !l.isFirst {
+		original.purlin("build", "--select", l.node)
+		original.start(sqlClient, "exec", ordersSQL(key, 1)).exits(0)
+	}
+	var checkedRuns, bareRuns []cost
 	for b.Loop() {
-		got := checked.add(original, node, "purlin", "build", "--select", node)
-		if want := bare.add(original, node, sqlClient, "exec", fmt.Sprintf(bareSQL, query)); got != want {
+		checked, got := l.onCopy(original, "purlin", "build", "--select", l.node)
+		bare, want := l.onCopy(original, sqlClient, "exec", fmt.Sprintf(l.bareSQL, l.query))
+		if got != want {
 			b.Fatalf("purlin stores %s, and the bare statements %s", got, want)
 		}
+		checkedRuns, bareRuns = append(checkedRuns, checked), append(bareRuns, bare)
 	}
-	b.ReportMetric(0, "ns/op")
-	b.ReportMetric(bare.cpu.Seconds()/float64(b.N), "bare-cpu-s")
-	b.ReportMetric(100*(checked.cpu.Seconds()/bare.cpu.Seconds()-1), "%-more-cpu")
-	b.ReportMetric(100*(checked.elapsed.Seconds()/bare.elapsed.Seconds()-1), "%-more-time")
+	checked, bare := median(checkedRuns), median(bareRuns)
+	bare.report(b, "bare-")
+	b.ReportMetric(100*(checked.seconds/bare.seconds-1), "%-more-time")
+	b.ReportMetric(100*(checked.cpuSeconds/bare.cpuSeconds-1), "%-more-cpu")
+	b.ReportMetric(100*(checked.peakMiB/bare.peakMiB-1), "%-more-memory")
 }
 
-type loadCost struct{ cpu, elapsed time.Duration }
-
-// add runs a program on a copy of a project, and returns a digest of a table's rows afterwards.
-func (c *loadCost) add(original *sandbox, table, program string, args ...string) string {
+// onCopy runs a program on a copy of a project. It returns its cost, and a digest of the node's rows afterwards.
+func (l checkedLoad) onCopy(original *sandbox, program string, args ...string) (cost, string) {
 	box := copySandbox(original.t, os.DirFS(original.dir))
-	defer func() { box.check(os.RemoveAll(box.dir)) }()
-	syscall.Sync() // The program's own syncs would wait for the copy.
-	cpu, start := box.childrenCPU(), time.Now()
-	box.start(program, args...).exits(0)
-	c.cpu, c.elapsed = c.cpu+box.childrenCPU()-cpu, c.elapsed+time.Since(start)
-	return box.start(sqlClient, "query", "select count(*), sum(hash(stored)) from "+table+" as stored").exits(0)
-}
-
-func (s *sandbox) childrenCPU() time.Duration {
-	var usage syscall.Rusage
-	s.check(syscall.Getrusage(syscall.RUSAGE_CHILDREN, &usage))
-	return time.Duration(usage.Utime.Nano() + usage.Stime.Nano())
+	defer box.remove()
+	spent := box.measure(program, args...)
+	return spent, box.start(sqlClient, "query", "select count(*), sum(hash(stored)) from "+l.node+" as stored").exits(0)
 }

@@ -61,7 +61,7 @@ func coldRun(b *testing.B, project fs.FS, program, command string) cost {
 	box := copySandbox(b, project)
 	defer box.remove()
 	box.check(os.RemoveAll(filepath.Join(box.dir, "target")))
-	return box.measure(program, command)
+	return box.measure(program, strings.Fields(command)...)
 }
 
 // remove frees the disk now, where a benchmark would keep every copy until its end.
@@ -70,13 +70,13 @@ func (s *sandbox) remove() { s.check(os.RemoveAll(s.dir)) }
 // cost is what a process took.
 type cost struct{ seconds, cpuSeconds, peakMiB float64 }
 
-// measure runs a command line. It sees our environment, which a real project may read.
-func (s *sandbox) measure(program, commandLine string) (c cost) {
+// measure runs a program. It sees our environment, which a real project may read.
+func (s *sandbox) measure(program string, args ...string) (c cost) {
 	s.t.Helper()
 	s.env = slices.Concat(os.Environ(), s.env, []string{"DO_NOT_TRACK=1", "DBT_PROFILES_DIR=" + s.dir})
 	// Writing the copy out is no part of the command, whose own syncs would wait for it.
 	syscall.Sync()
-	figures := s.start(stopwatch, append([]string{program}, strings.Fields(commandLine)...)...).exits(*benchExits)
+	figures := s.start(stopwatch, append([]string{program}, args...)...).exits(*benchExits)
 	_, err := fmt.Sscan(figures, &c.seconds, &c.cpuSeconds, &c.peakMiB)
 	s.check(err)
 	return c

@@ -77,7 +77,7 @@ func BenchmarkGrowth(b *testing.B) {
 func (c growthCase) measure(b *testing.B, size int) cost {
 	box := c.prepare(b, size)
 	defer box.remove()
-	return box.measure(*benchPurlin, c.command)
+	return box.measure(*benchPurlin, strings.Fields(c.command)...)
 }
 
 func (c growthCase) prepare(t testing.TB, size int) *sandbox {

@@ -19,7 +19,7 @@ func BenchmarkSeedOfAGigabyte(b *testing.B) {
 	box.check(err)
 	var peak float64
 	for b.Loop() {
-		peak = max(peak, box.measure("purlin", "seed --full-refresh").peakMiB)
+		peak = max(peak, box.measure("purlin", "seed", "--full-refresh").peakMiB)
 	}
 	box.wantRows("select count(*) from large", fmt.Sprint(rows))
 	b.ReportMetric(float64(file.Size())/1e6, "file-MB")
