@@ -59,11 +59,14 @@ func (j *Job) addRows(t *target) error {
 	if staged, err = j.checkKeys(how, staged); err != nil {
 		return err
 	}
-	columns, err := j.fitColumns(t.Relation, staged, config.Text("on_schema_change"))
+	fitted, err := j.fitColumns(t.Relation, staged, config.Text("on_schema_change"))
 	if err != nil {
 		return err
 	}
-	j.warnOfUnknownExclusions(columns)
+	if staged, err = j.fitKeys(how, t.Relation, staged, fitted); err != nil {
+		return err
+	}
+	j.warnOfUnknownExclusions(fitted.filled)
 	predicates := config.Value("predicates")
 	if !py.Truth(predicates) {
 		predicates = config.Value("incremental_predicates")
@@ -72,7 +75,7 @@ func (j *Job) addRows(t *target) error {
 		"target_relation", j.value(t.Relation),
 		"temp_relation", j.value(staged),
 		"unique_key", py.DeepCopy(config.Value("unique_key")),
-		"dest_columns", j.value(columns),
+		"dest_columns", j.value(fitted.filled),
 		"incremental_predicates", py.DeepCopy(predicates),
 	))
 }
@@ -87,6 +90,19 @@ func (j *Job) checkKeys(how strategy, staged dialect.Relation) (dialect.Relation
 		return staged, j.checkKeyIsGiven(staged, key)
 	}
 	return staged, nil
+}
+
+// fitKeys gives the staged key the table's types. Keys that differed may be the same in those.
+func (j *Job) fitKeys(how strategy, table, staged dialect.Relation, fitted fit) (dialect.Relation, error) {
+	key := j.node.Config.Value("unique_key")
+	if !py.Truth(key) || how.name != "merge" && how.name != "delete+insert" {
+		return staged, nil
+	}
+	retyped, err := j.withStoredKeyTypes(table, staged, fitted, key)
+	if err != nil || retyped == staged {
+		return staged, err
+	}
+	return j.checkKeys(how, retyped)
 }
 
 // warnOfUnknownExclusions points out a mistyped name, since the column that it was meant to protect is overwritten.

@@ -72,11 +72,13 @@ func (j *Job) mayReadItself(query string) bool {
 			query = strings.ReplaceAll(query, name, " ")
 		}
 	}
-	words := func(text string) string {
-		isBreak := func(r rune) bool { return r != '_' && !unicode.IsLetter(r) && !unicode.IsDigit(r) }
-		return " " + strings.Join(strings.FieldsFunc(strings.ToLower(text), isBreak), " ") + " "
-	}
 	return strings.Contains(words(query), words(j.node.Relation.Identifier))
+}
+
+// words returns the words of a text in lower case, each between spaces.
+func words(text string) string {
+	isBreak := func(r rune) bool { return r != '_' && !unicode.IsLetter(r) && !unicode.IsDigit(r) }
+	return " " + strings.Join(strings.FieldsFunc(strings.ToLower(text), isBreak), " ") + " "
 }
 
 func (j *Job) appendNode(l *nodeLoad) error {
@@ -89,8 +91,15 @@ func (j *Job) appendNode(l *nodeLoad) error {
 
 func (j *Job) mergeNode(l *nodeLoad) error {
 	rows, err := j.incoming(l, l.shape.query, true)
-	if err == nil {
-		rows, err = j.oneRowForEachBusinessKey(rows, l.shape.keys)
+	if err != nil {
+		return err
+	}
+	keys := py.ListOf(l.shape.keys)
+	sound, err := j.keysAreSound(rows+" as incoming", keys, true)
+	if err == nil && !sound {
+		var distinct dialect.Relation
+		distinct, err = j.withoutRepeats(rows+" as incoming", keys, true)
+		rows = j.dialect.Render(distinct)
 	}
 	if err != nil {
 		return err
@@ -197,18 +206,4 @@ func (j *Job) shownRow(columns []dialect.Column, row []py.Value) string {
 		parts[i] = column.Name + " = " + j.shown(row[i])
 	}
 	return strings.Join(parts, ", ")
-}
-
-// oneRowForEachBusinessKey returns rows in which identical ones count once. Rows that share a key and differ are an error.
-func (j *Job) oneRowForEachBusinessKey(rows string, keys []string) (string, error) {
-	if sound, err := j.keysAreSound(rows+" as incoming", py.ListOf(keys), true); sound || err != nil {
-		return rows, err
-	}
-	rows = "(select distinct * from " + rows + " as incoming)"
-	repeated, err := j.Query(fmt.Sprintf("select %s from %s as incoming group by %[1]s having count(*) > 1 limit 1", strings.Join(keys, ", "), rows))
-	if err != nil || len(repeated.Rows) == 0 {
-		return rows, err
-	}
-	return "", j.differentRows(repeated).
-		WithHint("keep one row for each key, as a qualify_view does, or add a column to business_key")
 }

@@ -26,6 +26,12 @@ type comparison struct {
 	stored, incoming []dialect.Column
 }
 
+// fit is a comparison from before the table was changed to suit, and the columns that are now to be filled.
+type fit struct {
+	comparison
+	filled []dialect.Column
+}
+
 func (j *Job) compareColumns(table, staged dialect.Relation) (c comparison, err error) {
 	if c.stored, err = j.Columns(table); err != nil {
 		return c, err
@@ -43,15 +49,15 @@ func (j *Job) withoutTextLengths(diff columns.Diff) columns.Diff {
 	return diff
 }
 
-// fitColumns changes a table as policy allows so that it takes the staged rows unchanged. It returns the columns to fill.
-func (j *Job) fitColumns(table, staged dialect.Relation, policy string) ([]dialect.Column, error) {
+// fitColumns changes a table as policy allows so that it takes the staged rows unchanged.
+func (j *Job) fitColumns(table, staged dialect.Relation, policy string) (fit, error) {
 	c, err := j.compareColumns(table, staged)
 	if err != nil {
-		return nil, err
+		return fit{}, err
 	}
 	changes := j.withoutTextLengths(c.Diff)
 	if policy == refuseChanges && !changes.IsEmpty() {
-		return nil, diag.Errorf(j.node.At, "the columns of %s have changed, and on_schema_change is 'fail':\n%s", j.node.Name, changes).
+		return fit{}, diag.Errorf(j.node.At, "the columns of %s have changed, and on_schema_change is 'fail':\n%s", j.node.Name, changes).
 			WithHint("run with --full-refresh, alter the table by hand, or set on_schema_change to append_new_columns or sync_all_columns")
 	}
 	var dropped []dialect.Column
@@ -62,7 +68,7 @@ func (j *Job) fitColumns(table, staged dialect.Relation, policy string) ([]diale
 			err = j.widen(table, staged, change)
 		}
 		if err != nil {
-			return nil, err
+			return fit{}, err
 		}
 	}
 	switch policy {
@@ -70,15 +76,15 @@ func (j *Job) fitColumns(table, staged dialect.Relation, policy string) ([]diale
 		dropped = c.Removed
 	case appendColumns:
 	case "", ignoreChanges, refuseChanges:
-		return c.stored, nil
+		return fit{c, c.stored}, nil
 	default:
 		j.log(event.Warn, "on_schema_change '%s' of %s is taken for ignore: the others are fail, append_new_columns and sync_all_columns", policy, j.node.Name)
-		return c.stored, nil
+		return fit{c, c.stored}, nil
 	}
 	if len(c.Added)+len(dropped) > 0 {
 		err = j.do("alter_relation_add_remove_columns", table, c.Added, dropped)
 	}
-	return c.incoming, err
+	return fit{c, c.incoming}, err
 }
 
 // relationArguments reads the source_relation and target_relation of dbt's schema macros.
@@ -102,8 +108,8 @@ func (j *Job) processSchemaChanges(args py.Args) (py.Value, error) {
 	if err != nil {
 		return nil, err
 	}
-	filled, err := j.fitColumns(table, staged, policy)
-	return j.value(filled), err
+	fitted, err := j.fitColumns(table, staged, policy)
+	return j.value(fitted.filled), err
 }
 
 func (j *Job) checkForSchemaChanges(args py.Args) (py.Value, error) {

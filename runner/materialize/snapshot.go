@@ -32,7 +32,8 @@ func (j *Job) snapshotFromCopy(t *target, strategy *py.Dict, history []string) e
 	if err != nil {
 		return err
 	}
-	source, err := j.oneRowForEachKey(rows, strategy.Value("unique_key"))
+	key := strategy.Value("unique_key")
+	source, err := j.oneRowForEachKey(rows, key)
 	if err != nil {
 		return err
 	}
@@ -43,7 +44,14 @@ func (j *Job) snapshotFromCopy(t *target, strategy *py.Dict, history []string) e
 		}
 		return j.startHistory(t, strategy, j.selectAll(source))
 	}
-	fit, err := j.fitHistory(t, source, history)
+	fitted, err := j.fitHistory(t, source, history)
+	if err != nil {
+		return err
+	}
+	retyped, err := j.withStoredKeyTypes(t.Relation, source, fitted, key)
+	if err == nil && retyped != source {
+		source, err = j.oneRowForEachKey(retyped, key)
+	}
 	if err != nil {
 		return err
 	}
@@ -51,7 +59,7 @@ func (j *Job) snapshotFromCopy(t *target, strategy *py.Dict, history []string) e
 	if err != nil {
 		return err
 	}
-	return j.storeChanges(t, changes, fit)
+	return j.storeChanges(t, changes, fitted)
 }
 
 func (j *Job) wrongKind(t *target) error {

@@ -32,7 +32,7 @@ func (j *Job) snapshotInOnePass(t *target, strategy *py.Dict, history []string) 
 	if err != nil || slices.ContainsFunc(c.Retyped, j.dependsOnValues) {
 		return false, err
 	}
-	fit, err := j.fitHistory(t, shape, history)
+	fitted, err := j.fitHistory(t, shape, history)
 	if err != nil {
 		return false, err
 	}
@@ -45,7 +45,7 @@ func (j *Job) snapshotInOnePass(t *target, strategy *py.Dict, history []string) 
 	if !sound {
 		return false, err
 	}
-	return true, j.storeChanges(t, changes, fit)
+	return true, j.storeChanges(t, changes, fitted)
 }
 
 // dependsOnValues reports whether only the new values can tell what becomes of a column.

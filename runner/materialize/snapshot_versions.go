@@ -43,38 +43,35 @@ func (j *Job) startHistory(t *target, strategy *py.Dict, query string) error {
 	return j.replace(t, first)
 }
 
-// historyFit is the columns that a snapshot's table had, and those that its query gives.
-type historyFit struct{ stored, given []dialect.Column }
-
 // fitHistory changes a snapshot's table so that it takes the rows of source unchanged.
-func (j *Job) fitHistory(t *target, source dialect.Relation, history []string) (fit historyFit, err error) {
-	if fit.stored, err = j.Columns(t.Relation); err != nil {
-		return fit, err
+func (j *Job) fitHistory(t *target, source dialect.Relation, history []string) (fit, error) {
+	stored, err := j.Columns(t.Relation)
+	if err != nil {
+		return fit{}, err
 	}
 	if err := inOrder(
-		func() error { return j.checkHistoryColumns(fit.stored, history) },
+		func() error { return j.checkHistoryColumns(stored, history) },
 		func() error { return j.checkNamesAreFree(source, history) },
 	); err != nil {
-		return fit, err
+		return fit{}, err
 	}
-	fit.given, err = j.fitColumns(t.Relation, source, appendColumns)
-	return fit, err
+	return j.fitColumns(t.Relation, source, appendColumns)
 }
 
-func (j *Job) storeChanges(t *target, changes dialect.Relation, fit historyFit) error {
+func (j *Job) storeChanges(t *target, changes dialect.Relation, fitted fit) error {
 	changeColumns, err := j.Columns(changes)
 	if err != nil {
 		return err
 	}
 	// Times that were stored rounded would make their rows look changed on every run.
-	for _, change := range columns.Compare(j.dialect, fit.stored, changeColumns).Retyped {
-		if _, own := columns.Find(j.dialect, fit.given, change.Is.Name); !own {
+	for _, change := range columns.Compare(j.dialect, fitted.stored, changeColumns).Retyped {
+		if _, own := columns.Find(j.dialect, fitted.incoming, change.Is.Name); !own {
 			if err := j.widen(t.Relation, changes, change); err != nil {
 				return err
 			}
 		}
 	}
-	kept := columns.Index(j.dialect, slices.Concat(fit.stored, fit.given))
+	kept := columns.Index(j.dialect, slices.Concat(fitted.stored, fitted.incoming))
 	var inserted []string
 	for _, column := range changeColumns {
 		if _, ok := kept[j.dialect.NameKey(column.Name, true)]; ok {

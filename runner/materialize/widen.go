@@ -86,7 +86,8 @@ func (j *Job) unkeptValue(relation dialect.Relation, column dialect.Column, toTy
 			return value, found, err
 		}
 	}
-	if !mayRound(from, to) {
+	// A zone's clock shows some hours twice and others never.
+	if rezoned := isMoment(from) && isMoment(to) && from.Class != to.Class; !rezoned && !mayRound(from, to) {
 		return "", false, nil
 	}
 	return j.changedValue(relation, column, toType)
@@ -94,20 +95,23 @@ func (j *Job) unkeptValue(relation dialect.Relation, column dialect.Column, toTy
 
 // mayRound reports whether the warehouse might store a value changed, where other casts succeed or fail aloud.
 func mayRound(from, to dialect.Type) bool {
-	isMoment := from.Class == dialect.Timestamp || from.Class == dialect.TimestampTZ
 	switch to.Class {
 	case dialect.Date:
-		return isMoment || isSpelt(from)
+		return isMoment(from) || isSpelt(from)
 	case dialect.Timestamp, dialect.TimestampTZ:
-		return isMoment && from.Scale > to.Scale
+		return isMoment(from) && from.Scale > to.Scale || from.Class == dialect.Time || isSpelt(from)
 	case dialect.Time:
-		return from.Class == dialect.Time && from.Scale > to.Scale
-	case dialect.Boolean, dialect.Float:
+		return from.Class == dialect.Time && from.Scale > to.Scale || isMoment(from) || isSpelt(from)
+	case dialect.Boolean:
 		return from.IsNumber()
-	case dialect.Integer, dialect.Decimal:
+	case dialect.Integer, dialect.Decimal, dialect.Float:
 		return from.IsNumber() || isSpelt(from)
 	}
 	return from.IsNested() && to.IsNested()
+}
+
+func isMoment(t dialect.Type) bool {
+	return t.Class == dialect.Timestamp || t.Class == dialect.TimestampTZ
 }
 
 // isSpelt reports whether a type's values become numbers and dates by way of their text.
@@ -117,19 +121,27 @@ func isSpelt(t dialect.Type) bool {
 
 // changedValue finds a value of a column that another type would round.
 func (j *Job) changedValue(relation dialect.Relation, column dialect.Column, toType string) (string, bool, error) {
-	value, fromType := j.dialect.QuoteName(column.Name), column.Type
-	if isSpelt(j.dialect.ParseType(fromType)) {
-		// Text is compared as what it spells, so that '2.0' still fits an integer.
-		if fromType = "decimal(38, 15)"; j.dialect.ParseType(toType).Class == dialect.Date {
-			fromType = "timestamp"
-		}
-		value = fmt.Sprintf("try_cast(cast(%s as varchar) as %s)", value, fromType)
-	}
-	changes, err := j.text("dbt.cast_changes_value", value, fromType, toType)
+	changes, err := j.castChanges(column, toType)
 	if err != nil {
 		return "", false, err
 	}
 	return j.firstValue(relation, column, changes)
+}
+
+// castChanges returns the condition that a type would not keep a column's value.
+func (j *Job) castChanges(column dialect.Column, toType string) (string, error) {
+	value, from, to := j.dialect.QuoteName(column.Name), j.dialect.ParseType(column.Type), j.dialect.ParseType(toType)
+	switch {
+	case isSpelt(from):
+		digits := to.Scale
+		if to.Class == dialect.Float {
+			digits = to.Precision
+		}
+		return j.text("dbt.cast_changes_text", "cast("+value+" as varchar)", toType, int64(digits))
+	case (from.Class == dialect.Time) != (to.Class == dialect.Time):
+		return value + " is not null", nil
+	}
+	return j.text("dbt.cast_changes_value", value, column.Type, toType)
 }
 
 // firstValue returns a column's value in a row that meets a condition, as a message should have it.

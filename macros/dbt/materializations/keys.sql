@@ -37,28 +37,19 @@
 select bool_and({{ dbt.tally_key(tally, keys) }}) from {{ relation }}{{ '' if keyless_too else ' where ' ~ dbt.key_is_present(keys) }}
 {%- endmacro %}
 
-{% macro get_unsound_key_sql(relation, keys, keyless_too=false) -%}
+{% macro get_repeated_key_sql(relation, keys, keyless_too, having='count(*) > 1') -%}
 select {{ keys | join(', ') }} from {{ relation }}
 {{ '' if keyless_too else 'where ' ~ dbt.key_is_present(keys) }}
-group by {{ keys | join(', ') }} having count(*) > 1{{ ' or count_if(not ' ~ dbt.key_is_present(keys) ~ ') > 0' if keyless_too }} limit 1
+group by {{ keys | join(', ') }} having {{ having }} limit 1
+{%- endmacro %}
+
+{# With keyless_too, one row that has no key is enough. #}
+{% macro get_unsound_key_sql(relation, keys, keyless_too) -%}
+  {{ dbt.get_repeated_key_sql(relation, keys, keyless_too, 'count(*) > 1' ~ (' or count_if(not ' ~ dbt.key_is_present(keys) ~ ') > 0' if keyless_too else '')) }}
 {%- endmacro %}
 
 {% macro get_distinct_keyed_rows_sql(relation, keys, keyless_too=false) -%}
 select distinct * from {{ relation }} where {{ dbt.key_is_present(keys) }}
 union all
 select {{ 'distinct ' if keyless_too }}* from {{ relation }} where not {{ dbt.key_is_present(keys) }}
-{%- endmacro %}
-
-{# A condition that holds where storing a value of from_type as to_type would not give the same value back. #}
-{% macro cast_changes_value(value, from_type, to_type) -%}
-  {{ adapter.dispatch('cast_changes_value', 'dbt')(value, from_type, to_type) }}
-{%- endmacro %}
-{% macro default__cast_changes_value(value, from_type, to_type) -%}
-  try_cast(try_cast({{ value }} as {{ to_type }}) as {{ from_type }}) is distinct from {{ value }}
-{%- endmacro %}
-
-{# A condition that holds for text that is not of a type, or that would lose its leading zeros as a number. #}
-{% macro cast_misreads_text(text, to_type) -%}
-  {{ text }} is not null and try_cast({{ text }} as {{ to_type }}) is null
-  {%- if adapter.type_class(to_type) in ('integer', 'decimal', 'float') %} or substr(ltrim({{ text }}, ' +-'), 1, 2) between '00' and '09'{% endif -%}
 {%- endmacro %}

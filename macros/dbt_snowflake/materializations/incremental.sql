@@ -49,6 +49,10 @@ select {{ names }} from {{ arg_dict.temp_relation }}
     {{ value }} not in (0, 1)
   {%- else -%}
     cast(cast({{ value }} as {{ to_type }}) as {{ from_type }}) <> {{ value }}
+    {#- A time in UTC needs no zone, whatever the session's is. -#}
+    {%- if class == 'timestamp' and adapter.type_class(from_type) == 'timestamp_tz' %}
+      and cast({{ value }} as {{ to_type }}) <> cast(convert_timezone('UTC', {{ value }}) as timestamp_ntz)
+    {%- endif -%}
   {%- endif -%}
 {%- endmacro %}
 

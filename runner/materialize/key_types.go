@@ -1,0 +1,64 @@
+package materialize
+
+import (
+	"slices"
+	"strings"
+
+	"purlin/compiler/diag"
+	"purlin/compiler/dialect"
+	"purlin/compiler/py"
+	"purlin/runner/columns"
+)
+
+// withStoredKeyTypes returns staged rows whose key has the table's types, which fitColumns has seen to hold it.
+// Left to compare two types, the warehouse would take the looser, in which one new key can match several stored ones.
+// It gives staged back where there is no such doubt.
+func (j *Job) withStoredKeyTypes(table, staged dialect.Relation, fitted fit, uniqueKey py.Value) (dialect.Relation, error) {
+	inKey := func(change columns.Change) bool {
+		return strings.Contains(words(py.Str(uniqueKey)), words(change.Is.Name)) && !j.comparesExactly(change)
+	}
+	if !slices.ContainsFunc(fitted.Retyped, inKey) {
+		return staged, nil
+	}
+	// The table may have been changed since.
+	c, err := j.compareColumns(table, staged)
+	if err != nil || !slices.ContainsFunc(c.Retyped, inKey) {
+		return staged, err
+	}
+	selected := make([]string, len(c.incoming))
+	for i, column := range c.incoming {
+		selected[i] = j.dialect.QuoteName(column.Name)
+	}
+	for _, change := range c.Retyped {
+		if !inKey(change) {
+			continue
+		}
+		if err := j.checkSpelling(table, staged, change); err != nil {
+			return staged, err
+		}
+		name := j.dialect.QuoteName(change.Is.Name)
+		selected[slices.Index(selected, name)] = "cast(" + name + " as " + change.Was.Type + ") as " + name
+	}
+	return j.stage("select " + strings.Join(selected, ", ") + " from " + j.dialect.Render(staged))
+}
+
+// comparesExactly reports whether values of a column's two types are equal only if they would be stored alike.
+func (j *Job) comparesExactly(change columns.Change) bool {
+	was, is := change.Was.Type, change.Is.Type
+	stored, incoming := j.dialect.ParseType(was), j.dialect.ParseType(is)
+	return j.dialect.Holds(was, is) || j.dialect.Holds(is, was) || stored.Class == incoming.Class && stored.Class != dialect.Other
+}
+
+// checkSpelling refuses to guess whether the new key 7 is the stored '007', which it would replace or double.
+func (j *Job) checkSpelling(table, staged dialect.Relation, change columns.Change) error {
+	if j.dialect.ParseType(change.Was.Type).Class != dialect.Text {
+		return nil
+	}
+	found, err := j.query("dbt.get_other_spelling_sql", table, staged, j.dialect.QuoteName(change.Was.Name), change.Is.Type)
+	if err != nil || len(found.Rows) == 0 {
+		return err
+	}
+	return diag.Errorf(j.node.At, "the key %s is stored as text, but the query of %s gives it as %s, which cannot tell the stored %s from its other spellings",
+		change.Was.Name, j.node.Name, change.Is.Type, j.shown(found.Rows[0][0])).
+		WithHint("have the query give the key as text, spelt as it is stored")
+}
