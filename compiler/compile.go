@@ -66,7 +66,10 @@ func (p *Project) ctes(ctx context.Context, models []*manifest.Node, wh dbt.Ware
 			if err := visit(r.ephemerals); err != nil {
 				return err
 			}
-			ctes = append(ctes, manifest.CTE{ID: model.ID, SQL: dialect.DefineCTE(dbt.CTEPrefix+model.Relation.Identifier, r.sql)})
+			ctes = append(ctes, manifest.CTE{
+				ID: model.ID, SQL: dialect.DefineCTE(dbt.CTEPrefix+model.Relation.Identifier, r.sql),
+				File: model.At.File, Lines: append([]int32{0}, r.lines...),
+			})
 		}
 		return nil
 	}

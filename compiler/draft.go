@@ -11,6 +11,7 @@ import (
 	"purlin/compiler/jinja"
 	"purlin/compiler/manifest"
 	"purlin/compiler/nodetype"
+	"purlin/compiler/parallel"
 	"purlin/compiler/project"
 	"purlin/compiler/properties"
 	"purlin/compiler/py"
@@ -79,14 +80,31 @@ func (d *draft) absorb(captured *dbt.Captured) {
 	node.Metrics = append(node.Metrics, captured.Metrics...)
 	node.Functions = append(node.Functions, captured.Functions...)
 	node.Macros = distinct(append(node.Macros, captured.Macros...))
+	d.noteInputs(captured, true)
+}
+
+// noteInputs keeps a digest of each variable that was read. It replaces one that is there only if asked to.
+func (d *draft) noteInputs(captured *dbt.Captured, replace bool) {
 	for prefix, read := range map[string]*py.Dict{"var:": captured.Vars, "env_var:": captured.EnvVars} {
 		for name, value := range read.Pairs() {
-			if node.Inputs == nil {
-				node.Inputs = map[string]string{}
+			if d.node.Inputs == nil {
+				d.node.Inputs = map[string]string{}
 			}
-			node.Inputs[prefix+py.Str(name)] = digest(value)
+			if key := prefix + py.Str(name); replace || d.node.Inputs[key] == "" {
+				d.node.Inputs[key] = digest(value)
+			}
 		}
 	}
+}
+
+// noteNamedVars adds the variables that the nodes may read only when they run.
+func (l *loader) noteNamedVars(drafts []*draft) {
+	named := l.Env.NamedVars()
+	parallel.Each(l.ctx, drafts, func(d *draft) {
+		if found := named.Of(d.node, d.template); found != nil {
+			d.noteInputs(found, false)
+		}
+	})
 }
 
 // take is absorb that also keeps the render's config() calls.
@@ -101,6 +119,13 @@ func (d *draft) take(captured *dbt.Captured) {
 }
 
 func digest(value py.Value) string {
+	if unset, isUnset := value.(dbt.Unset); isUnset {
+		switch unset.Default.(type) {
+		case string, bool, int64, float64:
+			return manifest.UnsetInput + digest(unset.Default)
+		}
+		return manifest.UnsetInput
+	}
 	sum := sha256.Sum256(py.AppendJSON(nil, value))
 	return hex.EncodeToString(sum[:])
 }

@@ -49,6 +49,7 @@ func Load(ctx context.Context, ws *project.Workspace, inv *dbt.Invocation) (*Pro
 	l.linkDeclarations(drafts)
 	l.check(drafts)
 	l.Env.LinkMacros(ctx)
+	l.noteNamedVars(drafts)
 	graphing.Join()
 	if err := l.report(); err != nil {
 		return nil, err

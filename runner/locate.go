@@ -31,8 +31,8 @@ func locate(err error, node *manifest.Node) error {
 		problem.Chain = nil
 	}
 	if refused, ok := errors.AsType[*session.StatementError](err); ok {
-		if line := writtenLine(refused, node); line > 0 {
-			problem.Position, problem.Chain = diag.Position{File: node.At.File, Line: line}, nil
+		if at := writtenAt(refused, node); at.Line > 0 {
+			problem.Position, problem.Chain = at, nil
 		} else if problem.Line == 0 && refused.Err.Line > 0 {
 			if node.Generic != nil {
 				problem.Position = node.At
@@ -72,12 +72,23 @@ func isUsersCall(frame diag.Frame) bool {
 	return frame.CalledAt.File != "" && !strings.HasPrefix(frame.CalledAt.File, diag.BuiltIn)
 }
 
-// writtenLine returns the line of the node's file that a warehouse's error points at, or 0.
-func writtenLine(refused *session.StatementError, node *manifest.Node) int {
+// writtenAt returns the place that a warehouse's error points at, in the file of the node or of an ephemeral model that it reads.
+// It has no line if there is none.
+func writtenAt(refused *session.StatementError, node *manifest.Node) diag.Position {
 	if node.Compiled == nil || refused.Err.Line == 0 {
-		return 0
+		return diag.Position{}
 	}
-	code := node.Compiled.Code
+	at := diag.Position{File: node.At.File, Line: writtenLine(refused, node.Compiled.Code, node.Compiled.Lines)}
+	for _, cte := range node.Compiled.CTEs {
+		if at.Line == 0 {
+			at = diag.Position{File: cte.File, Line: writtenLine(refused, cte.SQL, cte.Lines)}
+		}
+	}
+	return at
+}
+
+// writtenLine returns the number that lines has for the line of code that a warehouse's error points at, or 0.
+func writtenLine(refused *session.StatementError, code string, lines []int32) int {
 	core := strings.Trim(code, " \t\r\n;")
 	at := strings.Index(refused.SQL, core)
 	if at < 0 || core == "" {
@@ -91,8 +102,8 @@ func writtenLine(refused *session.StatementError, node *manifest.Node) int {
 	}
 	// An unfinished query is noticed at the bracket that closes its wrapper.
 	index := first + min(offset, strings.Count(core, "\n"))
-	if index >= len(node.Compiled.Lines) || offset > strings.Count(core, "\n")+1 {
+	if index >= len(lines) || offset > strings.Count(core, "\n")+1 {
 		return 0
 	}
-	return int(node.Compiled.Lines[index])
+	return int(lines[index])
 }

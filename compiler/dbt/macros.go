@@ -167,17 +167,19 @@ func (x *macroIndex) overridesBuiltins() bool {
 func (x *macroIndex) link(m *macro) {
 	m.Macros = nil
 	for _, call := range m.code.Calls() {
-		var callee *macro
-		switch {
-		case call.Dispatch:
-			callee = x.dispatch(dispatchKey{from: m.Package, namespace: call.Package, name: call.Name})
-		case call.Package != "":
-			callee = x.packages[call.Package][call.Name]
-		default:
-			callee = x.find(m.Package, call.Name)
-		}
-		if callee != nil && callee != m && !slices.Contains(m.Macros, callee.ID) {
+		if callee := x.callee(m.Package, call); callee != nil && callee != m && !slices.Contains(m.Macros, callee.ID) {
 			m.Macros = append(m.Macros, callee.ID)
 		}
 	}
+}
+
+// callee returns the macro that a call in a package means, or nil.
+func (x *macroIndex) callee(from string, call jinja.CallSite) *macro {
+	switch {
+	case call.Dispatch:
+		return x.dispatch(dispatchKey{from: from, namespace: call.Package, name: call.Name})
+	case call.Package != "":
+		return x.packages[call.Package][call.Name]
+	}
+	return x.find(from, call.Name)
 }

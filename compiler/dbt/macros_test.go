@@ -95,7 +95,8 @@ func TestCapture(t *testing.T) {
 		"[{'alias': 'report', 'pre-hook': 'x'}, {'n': [False, 1, None, 'd', '', {}]}, {'stubs': [None, [], Undefined]}]")
 	equal(t, fmt.Sprint(captured.Refs, captured.Sources), "[{a kit <nil> report.sql:1} {b  2 shop.sql:1}] [{s t report.sql:3}]")
 	equal(t, captured.Macros, []string{"shop.outer", "dbt.run_query"})
-	equal(t, py.Repr(captured.Vars)+py.Repr(captured.EnvVars), "{'n': 1}{'PURLIN_UNSET': 'd'}")
+	equal(t, []py.Value{captured.Vars.Value("n"), captured.Vars.Value("absent"), captured.EnvVars.Value("PURLIN_UNSET")},
+		[]py.Value{int64(1), dbt.Unset{}, dbt.Unset{Default: "d"}})
 	equal(t, w.warehouse.notes, nil)
 }
 

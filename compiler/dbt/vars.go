@@ -1,17 +1,23 @@
 package dbt
 
 import (
+	"os"
+
 	"purlin/compiler/dbt/base"
 	"purlin/compiler/jinja"
 	"purlin/compiler/py"
 )
 
+// Unset stands among the captured variables for one that has no value.
+type Unset struct{ Default py.Value }
+
 func (c *Context) varFunction() py.Value {
 	if c.phase == parsing {
 		// A missing var stops only the nodes that are run.
-		return base.Var(c.lookupVar, func(string) (py.Value, error) { return nil, nil })
+		missing := func(string) (py.Value, error) { return nil, nil }
+		return base.Var(c.lookupVar, missing, func(name string, value py.Value) { record(&c.captured.Vars, name, Unset{value}) })
 	}
-	return base.Var(c.lookupVar, nil)
+	return base.Var(c.lookupVar, nil, nil)
 }
 
 func (c *Context) lookupVar(name string) (py.Value, bool, error) {
@@ -20,6 +26,9 @@ func (c *Context) lookupVar(name string) (py.Value, bool, error) {
 		value, found = overrides.Vars.Value(name), true
 	}
 	if !found {
+		if c.phase == parsing {
+			record(&c.captured.Vars, name, Unset{})
+		}
 		return nil, false, nil
 	}
 	if c.phase == describing {
@@ -35,7 +44,12 @@ func (c *Context) lookupVar(name string) (py.Value, bool, error) {
 }
 
 func (c *Context) envVarFunction() py.Value {
-	read := base.EnvVar(base.EnvOptions{Read: func(name string, value py.Value) { record(&c.captured.EnvVars, name, value) }})
+	read := base.EnvVar(base.EnvOptions{Read: func(name string, value py.Value) {
+		if _, isSet := os.LookupEnv(name); !isSet {
+			value = Unset{value}
+		}
+		record(&c.captured.EnvVars, name, value)
+	}})
 	overrides := c.options.Overrides
 	if overrides == nil {
 		return read

@@ -4,6 +4,8 @@ package jinja
 type CallSite struct {
 	Package, Name string
 	Dispatch      bool
+	// Variable is the quoted name in a call of var() or env_var().
+	Variable string
 }
 
 // Calls lists the macro's call sites in order, each once, or none if it has a syntax error.
@@ -11,9 +13,14 @@ func (m *Macro) Calls() []CallSite {
 	if m.Check() != nil {
 		return nil
 	}
+	return m.template.Calls()
+}
+
+// Calls lists the template's call sites in order, each once.
+func (t *Template) Calls() []CallSite {
 	var sites []CallSite
 	seen := map[CallSite]bool{}
-	for _, call := range m.template.calls {
+	for _, call := range t.calls {
 		if site := call.site(); site.Name != "" && !seen[site] {
 			seen[site] = true
 			sites = append(sites, site)
@@ -26,7 +33,11 @@ func (m *Macro) Calls() []CallSite {
 func (e *callExpr) site() CallSite {
 	switch callee := e.callee.(type) {
 	case *nameExpr:
-		return CallSite{Name: callee.symbol.name}
+		site := CallSite{Name: callee.symbol.name}
+		if site.Name == "var" || site.Name == "env_var" {
+			site.Variable = e.textArgument(0, "var_name")
+		}
+		return site
 	case *attributeExpr:
 		owner, ok := callee.object.(*nameExpr)
 		switch {

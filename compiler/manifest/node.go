@@ -65,7 +65,7 @@ type Node struct {
 	DocBlocks []string
 	// Group is the node's own, or for a generic test that of the node it tests.
 	Group string
-	// Inputs has a digest of each variable that loading the node read, under "var:NAME" or "env_var:NAME".
+	// Inputs has a digest of each variable that the node reads, under "var:NAME" or "env_var:NAME".
 	Inputs   map[string]string
 	LoadedAt time.Time
 
@@ -219,4 +219,12 @@ type Compiled struct {
 }
 
 // CTE is an ephemeral model as it is written into its readers: ` NAME as (...)`.
-type CTE struct{ ID, SQL string }
+type CTE struct {
+	ID, SQL string
+	// Lines gives, for each line of SQL, the line of File that it came from, or 0.
+	File  string
+	Lines []int32
+}
+
+// UnsetInput marks, in Node.Inputs, a variable that has no value. The digest of its default may follow.
+const UnsetInput = "unset:"

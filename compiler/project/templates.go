@@ -48,7 +48,7 @@ func newThread(ctx context.Context, options Options, env base.EnvOptions, target
 		return text, true, err
 	}, func(name string) (py.Value, error) {
 		return nil, base.MissingVar(name).WithHint("this file sees only the variables of --vars: set it there, or give a default")
-	})
+	}, nil)
 	return thread
 }
 

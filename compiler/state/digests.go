@@ -59,9 +59,16 @@ func ignoredVars(settings *yamldoc.Node) ([]string, error) {
 func (c *Comparison) varsChanged(n *manifest.Node) bool {
 	for key, digest := range n.Inputs {
 		_, name, _ := strings.Cut(key, ":")
-		if before, ok := c.digests[n.ID][key]; ok && before != digest && !slices.Contains(c.ignored, name) {
+		if before, ok := c.digests[n.ID][key]; ok && !sameInput(before, digest) && !slices.Contains(c.ignored, name) {
 			return true
 		}
 	}
 	return false
+}
+
+// sameInput takes a variable that is set to its default for one that is not set. Two defaults may differ, as a run's date does.
+func sameInput(before, now string) bool {
+	before, wasUnset := strings.CutPrefix(before, manifest.UnsetInput)
+	now, isUnset := strings.CutPrefix(now, manifest.UnsetInput)
+	return wasUnset && isUnset || before == now
 }

@@ -2,6 +2,7 @@ package materialize
 
 import (
 	"fmt"
+	"strings"
 
 	"purlin/compiler/diag"
 	"purlin/compiler/dialect"
@@ -107,16 +108,16 @@ func mayRound(from, to dialect.Type) bool {
 	case dialect.Integer, dialect.Decimal, dialect.Float:
 		return from.IsNumber() || isSpelt(from)
 	}
-	return from.IsNested() && to.IsNested()
+	return to.IsNested() && (from.IsNested() || isSpelt(from))
 }
 
 func isMoment(t dialect.Type) bool {
 	return t.Class == dialect.Timestamp || t.Class == dialect.TimestampTZ
 }
 
-// isSpelt reports whether a type's values become numbers and dates by way of their text.
+// isSpelt reports whether a type's values become those of others by way of their text.
 func isSpelt(t dialect.Type) bool {
-	return t.Class == dialect.Text || t.Name == "JSON" || t.Name == "VARIANT"
+	return t.Class == dialect.Text || t.Name == "JSON" || t.Name == "VARIANT" || t.Name == "TIME WITH TIME ZONE" || strings.HasPrefix(t.Name, "ENUM(")
 }
 
 // changedValue finds a value of a column that another type would round.
@@ -131,17 +132,22 @@ func (j *Job) changedValue(relation dialect.Relation, column dialect.Column, toT
 // castChanges returns the condition that a type would not keep a column's value.
 func (j *Job) castChanges(column dialect.Column, toType string) (string, error) {
 	value, from, to := j.dialect.QuoteName(column.Name), j.dialect.ParseType(column.Type), j.dialect.ParseType(toType)
-	switch {
-	case isSpelt(from):
-		digits := to.Scale
-		if to.Class == dialect.Float {
-			digits = to.Precision
-		}
-		return j.text("dbt.cast_changes_text", "cast("+value+" as varchar)", toType, int64(digits))
-	case (from.Class == dialect.Time) != (to.Class == dialect.Time):
+	asText := func() (string, error) {
+		return j.text("dbt.cast_changes_text", "cast("+value+" as varchar)", toType, int64(to.Scale))
+	}
+	if isSpelt(from) {
+		return asText()
+	}
+	if (from.Class == dialect.Time) != (to.Class == dialect.Time) {
 		return value + " is not null", nil
 	}
-	return j.text("dbt.cast_changes_value", value, column.Type, toType)
+	changes, err := j.text("dbt.cast_changes_value", value, column.Type, toType)
+	if err != nil || from.Class != dialect.Decimal || to.Class != dialect.Float {
+		return changes, err
+	}
+	// Cast back to many decimal places, a float shows digits that it does not print.
+	printed, err := asText()
+	return "(" + changes + ") and " + printed, err
 }
 
 // firstValue returns a column's value in a row that meets a condition, as a message should have it.

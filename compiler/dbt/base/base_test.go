@@ -30,7 +30,7 @@ func TestContext(t *testing.T) {
 		"var": base.Var(func(name string) (py.Value, bool, error) {
 			value, found := vars.Get(name)
 			return value, found, nil
-		}, nil),
+		}, nil, nil),
 	}
 	for _, tc := range []struct{ template, want, failure string }{
 		{template: "{{ tojson({'b': [1, none], 'a': 'é'}, sort_keys=true) }}", want: `{"a": "\u00e9", "b": [1, null]}`},

@@ -45,8 +45,9 @@ func EnvVar(options EnvOptions) py.Func {
 // Var returns var(var_name, default), which also has the method has_var.
 // lookup finds a variable, rendering it if that is wanted. Templates may change what it returns.
 // missing answers for a variable that has neither a value nor a default; if it is nil, that is an error.
-func Var(lookup func(name string) (py.Value, bool, error), missing func(name string) (py.Value, error)) py.Value {
-	return &variables{lookup: lookup, missing: missing}
+// defaulted, unless it is nil, hears of each default that is taken.
+func Var(lookup func(name string) (py.Value, bool, error), missing func(name string) (py.Value, error), defaulted func(name string, value py.Value)) py.Value {
+	return &variables{lookup: lookup, missing: missing, defaulted: defaulted}
 }
 
 // MissingVar is the error for a variable that has neither a value nor a default.
@@ -56,8 +57,9 @@ func MissingVar(name string) *diag.Diagnostic {
 }
 
 type variables struct {
-	lookup  func(name string) (py.Value, bool, error)
-	missing func(name string) (py.Value, error)
+	lookup    func(name string) (py.Value, bool, error)
+	missing   func(name string) (py.Value, error)
+	defaulted func(name string, value py.Value)
 }
 
 func (*variables) TypeName() string { return "Var" }
@@ -76,6 +78,9 @@ func (v *variables) Call(args py.Args) (py.Value, error) {
 		return value, err
 	}
 	if _, required := fallback.(noDefault); !required {
+		if v.defaulted != nil {
+			v.defaulted(py.Str(name), fallback)
+		}
 		return fallback, nil
 	}
 	if v.missing == nil {

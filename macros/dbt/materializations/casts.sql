@@ -12,21 +12,26 @@
   {%- if adapter.type_class(to_type) in ('integer', 'decimal', 'float') %} or substr(ltrim({{ text }}, ' +-'), 1, 2) between '00' and '09'{% endif -%}
 {%- endmacro %}
 
-{# A condition that holds for text that a type reads, but does not keep whole. digits is what the type keeps: of a float in all, of a time after the point. #}
-{% macro cast_changes_text(text, to_type, digits) -%}
+{# A condition that holds for text that a type reads, but does not keep whole. scale is the digits that it has after the point. #}
+{% macro cast_changes_text(text, to_type, scale) -%}
   {%- set class = adapter.type_class(to_type) -%}
   {%- if class == 'date' -%}
     {{ dbt.cast_changes_value('try_cast(' ~ text ~ ' as timestamp)', 'timestamp', to_type) }}
   {%- elif class in ('integer', 'decimal', 'float') -%}
-    {%- set number = 'try_cast(' ~ text ~ ' as ' ~ to_type ~ ')' -%}
-    {{ dbt.significant_digits(text) }} <> {{ dbt.significant_digits('cast(' ~ number ~ ' as varchar)') }}
-    {#- Snowflake prints a float with fewer digits than it keeps. -#}
-    {%- if class == 'float' %} and (length({{ dbt.significant_digits(text) }}) > {{ digits }} or {{ number }} = 0 or abs({{ number }}) > 1.7e308){% endif -%}
+    {{ adapter.dispatch('cast_changes_digits', 'dbt')(text, to_type) }}
+  {%- elif class == 'other' -%}
+    {#- A list, a struct or a map, which only DuckDB has. Its members may come in another order. -#}
+    {%- set figures, read = "list_sort(regexp_extract_all(%s, '[1-9]'))", 'cast(try_cast(' ~ text ~ ' as ' ~ to_type ~ ') as varchar)' -%}
+    {{ figures % text ~ ' <> ' ~ figures % read if 'INT' in to_type or 'DECIMAL' in to_type else 'false' }}
   {%- else -%}
-    {%- set fraction, zone, day = '[.][0-9]{%d}0*[1-9]' % digits, ':[0-9.]+ ?([+-][0:]*[1-9]|[A-Za-z]+/)', '[0-9]-[0-9]+-[0-9]' -%}
+    {%- set fraction, zone, day = '[.][0-9]{%d}0*[1-9]' % scale, ':[0-9.]+ ?([+-][0:]*[1-9]|[A-Za-z]+/)', '[0-9]-[0-9]+-[0-9]' -%}
     {%- set lost = {'timestamp_tz': [fraction], 'timestamp': [fraction, zone], 'time': [fraction, zone, day]}[class] -%}
     regexp_replace({{ text }}, '{{ lost | join("|") }}', '') <> {{ text }}
   {%- endif -%}
+{%- endmacro %}
+
+{% macro default__cast_changes_digits(text, to_type) -%}
+  {{ dbt.significant_digits(text) }} <> {{ dbt.significant_digits('cast(try_cast(' ~ text ~ ' as ' ~ to_type ~ ') as varchar)') }}
 {%- endmacro %}
 
 {% macro significant_digits(text) %}trim(replace(split_part(lower({{ text }}), 'e', 1), '.', ''), ' +-0'){% endmacro %}

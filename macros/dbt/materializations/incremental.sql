@@ -59,7 +59,7 @@ select {{ names }} from {{ temp_relation }}
   {%- if keys | length == 1 -%}
     {%- set replaced = '(' ~ keys[0] ~ ') in (select ' ~ keys[0] ~ ' from ' ~ source ~ ')' -%}
   {%- elif keys -%}
-    {%- set replaced = 'exists (select 1 from ' ~ source ~ ' as DBT_INTERNAL_SOURCE where ' ~ dbt.keys_match(keys, 'DBT_INTERNAL_SOURCE', alias or target) ~ ')' -%}
+    {%- set replaced = 'exists (select 1 from ' ~ dbt.new_keys(source, keys) ~ ' where ' ~ dbt.is_a_new_key(keys) ~ ')' -%}
   {%- endif -%}
 {% if keys -%}
 delete from {{ target }}{{ ' as ' ~ alias if alias }}
@@ -93,6 +93,9 @@ on {{ dbt.all_conditions([dbt.keys_match(keys, 'DBT_INTERNAL_SOURCE', 'DBT_INTER
   {{ adapter.dispatch('get_insert_overwrite_merge_sql', 'dbt')(target, source, dest_columns, predicates, include_sql_header) }}
 {%- endmacro %}
 {% macro default__get_insert_overwrite_merge_sql(target, source, dest_columns, predicates, include_sql_header=false) -%}
+  {%- if config.get('partition_by') and not predicates -%}
+    {%- do exceptions.raise_compiler_error('insert_overwrite would delete the rows of every partition, not only of the new ones: use delete+insert, with the columns of partition_by as unique_key') -%}
+  {%- endif -%}
 delete from {{ target }} as DBT_INTERNAL_DEST where {{ dbt.all_conditions(['true'], predicates) }};
 {{ get_insert_into_sql(target, source, dest_columns) }}
 {%- endmacro %}

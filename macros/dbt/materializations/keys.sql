@@ -23,6 +23,19 @@
   {%- endif -%}
 {%- endmacro %}
 
+{# The keys of new rows, under names of their own. Beside them, a key that is an expression reads only the stored row. #}
+{% macro new_keys(source, keys, distinct=false) -%}
+  (select {{ 'distinct ' if distinct }}{{ dbt.numbered_keys(keys) }} from {{ source }} where {{ dbt.key_is_present(keys) }}) as DBT_INTERNAL_SOURCE
+{%- endmacro %}
+
+{% macro is_a_new_key(keys) -%}
+  {% for key in keys %}({{ key }}) is not distinct from DBT_INTERNAL_SOURCE.dbt_unique_key_{{ loop.index }}{{ ' and ' if not loop.last }}{% endfor %}
+{%- endmacro %}
+
+{% macro numbered_keys(keys) -%}
+  {% for key in keys %}{{ key }} as dbt_unique_key_{{ loop.index }}{{ ', ' if not loop.last }}{% endfor %}
+{%- endmacro %}
+
 {% macro get_keys_sql(relation, unique_key) %}select {{ dbt.unique_key_parts(unique_key) | join(', ') }} from {{ relation }}{% endmacro %}
 
 {#

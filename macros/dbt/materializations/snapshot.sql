@@ -21,7 +21,7 @@ from (
   {%- set meta, columns = dbt.snapshot_column_names(), adapter.get_column_schema_from_query(strategy.columns_of or source_sql, flatten=false) -%}
   {%- set keys = dbt.unique_key_parts(strategy.unique_key) -%}
   {%- set parts = keys if strategy.every_row_has_a_key else keys + [dbt.snapshot_keyless_content(keys, columns)] -%}
-  {%- set names, identity = columns | map(attribute='quoted') | join(', '), dbt.snapshot_identity(parts) -%}
+  {%- set names, identity = columns | map(attribute='quoted') | join(', '), dbt.numbered_keys(parts) -%}
   {%- set marks_deletes = strategy.hard_deletes == 'new_record' -%}
   {#- A row that --empty or --sample leaves out has not been deleted. -#}
   {%- set closes_deletes = (marks_deletes or strategy.hard_deletes == 'invalidate' or strategy.invalidate_hard_deletes) and not (flags.EMPTY or invocation_args_dict.sample) -%}
@@ -158,10 +158,6 @@ select {{ insert_cols | join(', ') }} from {{ source }} where dbt_change_type = 
 {# A row with no key at all is known by its content, so it is neither added again nor replaced by another. #}
 {% macro snapshot_keyless_content(keys, columns) -%}
   case when {{ dbt.key_is_present(keys) }} then '' else {{ dbt.snapshot_exact_hash(dbt.snapshot_content(columns)) }} end
-{%- endmacro %}
-
-{% macro snapshot_identity(parts) -%}
-  {% for part in parts %}{{ part }} as dbt_unique_key_{{ loop.index }}{{ ', ' if not loop.last }}{% endfor %}
 {%- endmacro %}
 
 {# An identity has a single part only where no source row lacks it. #}

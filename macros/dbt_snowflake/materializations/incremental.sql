@@ -10,15 +10,11 @@
 
 {# A key of several columns is matched by a join, since Snowflake evaluates only some correlated subqueries. #}
 {% macro snowflake__get_delete_insert_merge_sql(target, source, unique_key, dest_columns, incremental_predicates=none) -%}
-  {%- set keys, picked, same = dbt.unique_key_parts(unique_key), [], [] -%}
+  {%- set keys = dbt.unique_key_parts(unique_key) -%}
   {%- if keys | length < 2 %}{{ return(dbt.default__get_delete_insert_merge_sql(target, source, unique_key, dest_columns, incremental_predicates)) }}{% endif -%}
-  {%- for key in keys -%}
-    {%- do picked.append(key ~ ' as dbt_unique_key_' ~ loop.index) -%}
-    {%- do same.append('DBT_INTERNAL_DEST.' ~ key ~ ' is not distinct from DBT_INTERNAL_SOURCE.dbt_unique_key_' ~ loop.index) -%}
-  {%- endfor -%}
 delete from {{ target }} as DBT_INTERNAL_DEST
-using (select distinct {{ picked | join(', ') }} from {{ source }} where {{ dbt.key_is_present(keys) }}) as DBT_INTERNAL_SOURCE
-where {{ dbt.all_conditions(same, incremental_predicates) }};
+using {{ dbt.new_keys(source, keys, distinct=true) }}
+where {{ dbt.all_conditions([dbt.is_a_new_key(keys)], incremental_predicates) }};
 {{ get_insert_into_sql(target, source, dest_columns) }}
 {%- endmacro %}
 
@@ -54,6 +50,12 @@ select {{ names }} from {{ arg_dict.temp_relation }}
       and cast({{ value }} as {{ to_type }}) <> cast(convert_timezone('UTC', {{ value }}) as timestamp_ntz)
     {%- endif -%}
   {%- endif -%}
+{%- endmacro %}
+
+{# A float may be printed with fewer digits than it has, so they are counted: 17 spell any float, and past 2^53 it skips integers. #}
+{% macro snowflake__cast_changes_digits(text, to_type) -%}
+  {%- if adapter.type_class(to_type) != 'float' %}{{ return(dbt.default__cast_changes_digits(text, to_type)) }}{% endif -%}
+  length({{ dbt.significant_digits(text) }}) > case when abs(try_cast({{ text }} as {{ to_type }})) < {{ 2 ** 53 }} then 17 else 15 end
 {%- endmacro %}
 
 {# Snowflake refuses a new type that leaves out the column's collation. #}
