@@ -35,10 +35,8 @@ func (in *invocation) readArguments() error {
 		}
 		args.Set(flag[0], value)
 	}
-	for name, value := range args.Dict("vars").Pairs() {
-		if strings.HasPrefix(py.Str(name), diag.SecretPrefix) {
-			in.secrets.Add(py.Str(value))
-		}
+	for _, value := range namedSecrets(args.Dict("vars")).Pairs() {
+		in.secrets.Add(py.Str(value))
 	}
 	in.shared = &dbt.Invocation{
 		ID: in.options.InvocationID, StartedAt: in.started, Which: in.options.Which, Args: args,

@@ -7,7 +7,6 @@ import (
 	"time"
 
 	"purlin/compiler/defect"
-	"purlin/compiler/py"
 	"purlin/compiler/state"
 	"purlin/runner/artifact"
 	"purlin/runner/event"
@@ -37,19 +36,6 @@ func (in *invocation) writeManifest() error {
 	return writing.Wait()
 }
 
-// startJournal also shows, before anything is built, that the results can be written.
-func (r *run) startJournal() (err error) {
-	if !r.builds || !r.options.WriteJSON {
-		return nil
-	}
-	pending := make([]*event.Result, len(r.nodes))
-	for i, node := range r.nodes {
-		pending[i] = r.retried.carryOver(&event.Result{Node: node, Status: event.Skipped})
-	}
-	r.journal, err = artifact.StartJournal(r.targetFile(artifact.JournalFile), r.project.Metadata(), pending, r.recordedArgs())
-	return err
-}
-
 func (r *run) writeArtifacts(elapsed time.Duration) error {
 	if !r.options.WriteJSON {
 		return nil
@@ -70,40 +56,7 @@ func (r *run) writeArtifacts(elapsed time.Duration) error {
 	return writing.Wait()
 }
 
-// recordedArgs returns the arguments without their secrets. It lists those that had any, which a retry cannot take over.
-func (in *invocation) recordedArgs() *py.Dict {
-	args := in.masked(in.shared.Args).(*py.Dict)
-	incomplete := slices.DeleteFunc([]string{"vars", "args"}, func(name string) bool {
-		return py.Repr(args.Value(name)) == py.Repr(in.shared.Args.Value(name))
-	})
-	if len(incomplete) > 0 {
-		args.Set("masked", py.ListOf(incomplete))
-	}
-	return args
-}
-
 // recordedResults leaves out the ephemeral models of a build, as dbt does. What reads one that failed is recorded as skipped.
 func (r *run) recordedResults() []*event.Result {
 	return slices.DeleteFunc(slices.Clone(r.results), func(result *event.Result) bool { return r.builds && result.Node.Ephemeral() })
-}
-
-// masked returns a value as an artifact may have it.
-func (in *invocation) masked(value py.Value) py.Value {
-	switch value := value.(type) {
-	case string:
-		return in.secrets.Mask(value)
-	case *py.Dict:
-		copied := py.NewDict()
-		for key, item := range value.Pairs() {
-			copied.Set(key, in.masked(item))
-		}
-		return copied
-	case *py.List:
-		copied := py.NewList()
-		for _, item := range value.Items {
-			copied.Items = append(copied.Items, in.masked(item))
-		}
-		return copied
-	}
-	return value
 }

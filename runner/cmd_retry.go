@@ -20,7 +20,11 @@ func (in *invocation) resume(ctx context.Context) error {
 		return err
 	}
 	now := in.options
-	if in.retried, err = readUnfinished(within(workspace.Dir, cmp.Or(now.State, workspace.TargetDir))); err != nil {
+	folder := within(workspace.Dir, cmp.Or(now.State, workspace.TargetDir))
+	if err := in.awaitRun(ctx, folder); err != nil {
+		return err
+	}
+	if in.retried, err = readUnfinished(folder); err != nil {
 		return diag.Problemf("there is no run to retry: %v", err).WithHint("run a command such as purlin build first, or name the folder that has its %s with --state", artifact.ResultsFile)
 	}
 	if err := in.retried.checkComplete(now); err != nil {
@@ -36,7 +40,7 @@ func (in *invocation) resume(ctx context.Context) error {
 // checkComplete refuses to run with asterisks in the place of a secret.
 func (u *unfinished) checkComplete(now Options) error {
 	switch masked := u.Args.Masked; {
-	case len(u.ids()) == 0:
+	case u.isDone():
 	case slices.Contains(masked, "args"):
 		return diag.Problemf("the --args of the run to retry held a secret, which was not recorded").WithHint("run the operation again")
 	case slices.Contains(masked, "vars") && now.Vars == "":
@@ -60,7 +64,7 @@ func (u *unfinished) options(now Options) Options {
 	o.WarnErrorOptions = cmp.Or(now.WarnErrorOptions, string(args.WarnErrorOptions))
 	// The earlier arguments hold what that run took from the project's flags.
 	o.Sample, o.Given = string(args.Sample), slices.Concat(now.Given, []string{"fail_fast", "indirect_selection", "warn_error_options"})
-	if o.Which == "run-operation" && len(u.ids()) == 0 {
+	if o.Which == "run-operation" && u.isDone() {
 		// With no node selected, run does nothing and says so.
 		o.Which = "run"
 	}

@@ -36,8 +36,8 @@ type invocation struct {
 	jobs    *materialize.Run
 	audits  audits
 	leases  lease.Options
-	// journal is nil unless the command builds.
-	journal *artifact.Journal
+	// call and then journal tell retry of a run that is killed. Either may be nil.
+	call, journal *artifact.Journal
 	// deployment is set for the commands that build or deploy.
 	deployment *deploy.Deployment
 	// retried is set when only what an earlier run left undone is to run.
@@ -48,6 +48,14 @@ type invocation struct {
 func Invoke(ctx context.Context, options Options, sink event.Sink) error {
 	in := &invocation{options: options, started: time.Now(), reporter: &reporter{sink: sink, secrets: diag.SecretsIn(os.Environ())}}
 	err := defect.Survive(func() error { return in.invoke(ctx) })
+	if err != nil && !errors.Is(err, ErrFailed) && ctx.Err() != nil {
+		in.emit(event.Message{Level: event.Debug, Text: err.Error()})
+		in.emit(event.Message{Level: event.Error, Text: "The command was interrupted"})
+		err = ErrFailed
+	} else {
+		// The call has its results, or was wrong and changed nothing.
+		in.call.Discard()
+	}
 	if in.pool != nil {
 		// An error that is yet to be shown comes first.
 		if closing := in.pool.Close(); closing != nil && (err == nil || errors.Is(err, ErrFailed)) {

@@ -23,7 +23,7 @@ func (in *invocation) setUpJobs() {
 		Dialect: in.project.Dialect, Emit: in.emit, DryRun: in.options.DryRun, Home: in.project.Home(),
 	})
 	token := strings.ReplaceAll(in.options.InvocationID, "-", "")
-	in.jobs = &materialize.Run{Project: in.project, Token: token[:min(len(token), tokenLength)], Emit: in.emit}
+	in.jobs = &materialize.Run{Project: in.project, Token: token[:min(len(token), tokenLength)], Emit: in.emit, Secrets: in.secretVars()}
 	in.leases = in.leaseOptions()
 }
 

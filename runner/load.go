@@ -23,6 +23,9 @@ func (in *invocation) load(ctx context.Context) error {
 	}
 	in.adoptFlags(workspace)
 	artifact.Sweep(workspace.TargetDir)
+	if err := in.noteCall(workspace.TargetDir); err != nil {
+		return err
+	}
 	in.emit(event.Message{Level: event.Debug, Name: "MainReportVersion", Text: "Running purlin as dbt " + base.DbtVersion})
 	if in.project, err = compiler.Load(ctx, workspace, in.shared); err != nil {
 		return err

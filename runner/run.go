@@ -59,7 +59,7 @@ func (in *invocation) execute(ctx context.Context, t task) error {
 		return err
 	}
 	start := time.Now()
-	if len(t.nodes) == 0 {
+	if r.idle() {
 		if err := in.warn(diag.Problemf("Nothing is selected, so there is nothing to do").Named("NothingToDo")); err != nil {
 			return err
 		}
@@ -69,9 +69,13 @@ func (in *invocation) execute(ctx context.Context, t task) error {
 	return r.finish(ctx, time.Since(start))
 }
 
+// idle reports whether there is nothing to do: no node, and no hook of the project that is to be retried.
+func (r *run) idle() bool { return len(r.nodes) == 0 && !r.retried.hasHookLeft(r.project.Manifest) }
+
 // finish writes the artifacts, and ends the run.
 func (r *run) finish(ctx context.Context, elapsed time.Duration) error {
 	interrupted := ctx.Err() != nil
+	r.maskCompiled()
 	err := r.writeArtifacts(elapsed)
 	r.journal.Close(err == nil)
 	r.emit(event.RunFinished{Command: r.options.Which, Results: r.results, Elapsed: elapsed, Interrupted: interrupted})
@@ -119,7 +123,7 @@ func (r *run) all(ctx context.Context) error {
 		Skip: r.skip,
 	})
 	r.closeLedger(ctx)
-	if r.hooks && ctx.Err() == nil {
+	if r.hooks {
 		r.projectHooks(ctx, m.OnRunEnd, r.endValues)
 	}
 	return nil

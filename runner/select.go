@@ -23,7 +23,7 @@ func (in *invocation) selected(kinds ...manifest.Kind) ([]*manifest.Node, error)
 }
 
 func (in *invocation) pick(kinds []manifest.Kind) ([]*manifest.Node, error) {
-	if in.retried != nil {
+	if in.retried.hasSelected() {
 		return in.retried.nodes(in.project.Manifest), nil
 	}
 	o, workspace := in.options, in.project.Workspace

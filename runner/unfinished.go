@@ -28,6 +28,8 @@ type unfinished struct {
 	}
 	Results []earlierResult
 	byID    map[string]earlierResult
+	// callOnly is set if the run left only its arguments, so that all of it is to do.
+	callOnly bool
 }
 
 type earlierResult struct {
@@ -37,14 +39,19 @@ type earlierResult struct {
 	Response struct{ Append *event.Append }              `json:"adapter_response"`
 }
 
-// readUnfinished reads the journal of a run that was killed, or else run_results.json: whichever is of the later run.
+// readUnfinished reads what the last run left: its run_results.json or, if it was killed, its journal or its call.
 func readUnfinished(folder string) (*unfinished, error) {
-	finished, err := readResults(filepath.Join(folder, artifact.ResultsFile))
-	killed, _ := readResults(filepath.Join(folder, artifact.JournalFile)) // Only a killed run leaves one.
-	if killed != nil && (finished == nil || killed.Metadata.StartedAt.After(finished.Metadata.StartedAt)) {
-		return killed, nil
+	last, err := readResults(filepath.Join(folder, artifact.ResultsFile))
+	// A look at the project or an operation that went well does not make up for a killed run.
+	yields := last == nil || !buildsNodes(last.Args.Which) && last.isDone()
+	for _, name := range []string{artifact.JournalFile, artifact.CallFile} {
+		killed, _ := readResults(filepath.Join(folder, name)) // Only a killed run leaves one.
+		if killed != nil && (yields || killed.Metadata.StartedAt.After(last.Metadata.StartedAt)) {
+			killed.callOnly = name == artifact.CallFile
+			last, err, yields = killed, nil, false
+		}
 	}
-	return finished, err
+	return last, err
 }
 
 func readResults(path string) (*unfinished, error) {
@@ -77,6 +84,15 @@ func (u *unfinished) ids() []string {
 	}
 	slices.Sort(ids)
 	return ids
+}
+
+// hasSelected reports whether there is an earlier run, and it says which nodes are to run.
+func (u *unfinished) hasSelected() bool { return u != nil && !u.callOnly }
+
+func (u *unfinished) isDone() bool { return !u.callOnly && len(u.ids()) == 0 }
+
+func (u *unfinished) hasHookLeft(m *manifest.Manifest) bool {
+	return u != nil && slices.ContainsFunc(u.ids(), func(id string) bool { return m.Nodes[id] != nil && m.Nodes[id].Kind == manifest.Operation })
 }
 
 // nodes returns what failed or was skipped and is still in the project. The project's hooks run in any case.

@@ -23,7 +23,9 @@ const signalEcho = 200 * time.Millisecond
 
 func main() {
 	ballast := prepareHeap()
-	ctx, stop := signal.NotifyContext(context.Background(), os.Interrupt, syscall.SIGTERM)
+	// A reader of the output that goes away must not kill a run. Ignoring the signal would pass that on to git.
+	signal.Notify(make(chan os.Signal, 1), syscall.SIGPIPE)
+	ctx, stop := signal.NotifyContext(context.Background(), interrupts()...)
 	// Once the first signal has cancelled the run, a second has its usual effect.
 	context.AfterFunc(ctx, func() { time.AfterFunc(signalEcho, stop) })
 
@@ -31,4 +33,12 @@ func main() {
 	code := program.Run(ctx, os.Args[1:])
 	runtime.KeepAlive(ballast)
 	os.Exit(code)
+}
+
+// interrupts returns the signals that cancel a run. Under nohup, SIGHUP stays ignored.
+func interrupts() []os.Signal {
+	if signal.Ignored(syscall.SIGHUP) {
+		return []os.Signal{os.Interrupt, syscall.SIGTERM}
+	}
+	return []os.Signal{os.Interrupt, syscall.SIGTERM, syscall.SIGHUP}
 }

@@ -131,7 +131,7 @@ func startSignalledAfter(box *sandbox, server *snowflaketest.Server, signal os.S
 
 // nextCommand is retry, unless the build was killed before it had noted that it began.
 func (s *batchedSite) nextCommand(batch int) []string {
-	for _, name := range []string{"run_journal.jsonl", "run_results.json"} {
+	for _, name := range []string{"run_call.jsonl", "run_journal.jsonl", "run_results.json"} {
 		text, _ := os.ReadFile(filepath.Join(s.dir, "target", name))
 		if head, _, _ := strings.Cut(string(text), "\n"); checkJSON(head, ".args.vars.batch", fmt.Sprint(batch)) == nil {
 			return []string{"retry"}

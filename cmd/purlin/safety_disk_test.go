@@ -66,6 +66,17 @@ func TestFullDiskUnderTheArtifactsLosesNothing(t *testing.T) {
 	box.wantRows(growingCounts, "20 | 20 | 20")
 }
 
+func TestFullDiskLeavesCompiledSQLWhole(t *testing.T) {
+	t.Parallel()
+	box := newSandbox(t, "-- models/long.sql --\nselect '{{ 'x' * var('length') }}' as filler")
+	box.purlin("compile", "--vars", "{length: 1}")
+	box.startUnder(withRoomFor(1<<20), "compile", "--vars", "{length: 2000000}").exits(2)
+	kept, err := os.ReadFile(filepath.Join(box.dir, "target/compiled/demo/models/long.sql"))
+	if box.check(err); strings.TrimSpace(string(kept)) != "select 'x' as filler" {
+		t.Errorf("the file has %d bytes, and not the old SQL", len(kept))
+	}
+}
+
 func TestReadOnlyTargetStopsARunBeforeItBuilds(t *testing.T) {
 	t.Parallel()
 	box := newSandbox(t, growingProject)

@@ -3,6 +3,9 @@
 package main
 
 import (
+	"os"
+	"os/exec"
+	"os/signal"
 	"syscall"
 	"testing"
 	"time"
@@ -28,11 +31,14 @@ func TestSignalCancelsTheRunningStatement(t *testing.T) {
 		kind   string
 	}{
 		{syscall.SIGINT, "table"},
-		{syscall.SIGTERM, "table"},
+		{syscall.SIGHUP, "table"},
 		{syscall.SIGTERM, "incremental"},
 	} {
 		t.Run(test.signal.String()+" "+test.kind, func(t *testing.T) {
 			t.Parallel()
+			if test.signal == syscall.SIGHUP && signal.Ignored(syscall.SIGHUP) {
+				t.Skip("the tests run under nohup")
+			}
 			box := newSandbox(t, interruptedProject)
 			box.purlin("run", "--vars", "{kind: "+test.kind+"}")
 
@@ -49,4 +55,18 @@ func TestSignalCancelsTheRunningStatement(t *testing.T) {
 			box.wantRows("select table_name from information_schema.tables order by 1", "first", "last", "slow")
 		})
 	}
+}
+
+func TestRunOutlivesTheReaderOfItsOutput(t *testing.T) {
+	t.Parallel()
+	box := newSandbox(t, interruptedProject)
+	reader, writer, err := os.Pipe()
+	box.check(err)
+	defer writer.Close()
+	box.check(reader.Close())
+
+	command := exec.CommandContext(t.Context(), "purlin", "run", "--vars", "{kind: table}")
+	command.Dir, command.Env, command.Stdout, command.Stderr = box.dir, box.env, writer, writer
+	box.check(command.Run())
+	box.wantRows("from last", "1 | 3")
 }

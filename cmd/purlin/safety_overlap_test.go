@@ -38,6 +38,28 @@ func TestOverlappingBuildsLoseNothing(t *testing.T) {
 	})
 }
 
+// This is how Cosmos starts them, here with no schema, ledger or target folder yet.
+func TestAProcessForEachNodeAtOnce(t *testing.T) {
+	t.Parallel()
+	const count = 6
+	project := "-- dbt_project.yml --\n{name: demo, profile: demo, models: {+schema: new}}\n"
+	for i := range count {
+		project += fmt.Sprintf("-- nodes/n%d.yml --\n{type: select, from: select 1 as id, truncate_before: false}\n", i)
+	}
+	onSnowflake, _ := snowflakeSandbox(t, project)
+	for _, box := range []*sandbox{newSandbox(t, project), onSnowflake} {
+		var processes []*sandboxProcess
+		for i := range count {
+			processes = append(processes, box.start("purlin", "build", "--select", fmt.Sprint("n", i)))
+		}
+		for _, process := range processes {
+			wantSaid(t, process.exits(0), "PASS=1 ")
+		}
+		box.purlin("plan", "--check")
+		box.wantWholeArtifacts()
+	}
+}
+
 func TestSecondProcessWaitsForTheDuckDBFile(t *testing.T) {
 	t.Parallel()
 	box := newSandbox(t, interruptedProject)

@@ -83,6 +83,21 @@ func TestSnowflakeRepeatsNothingOfALostTransaction(t *testing.T) {
 	wantServerRows(t, server, "select id from events", "1")
 }
 
+func TestSnowflakeTriesALockAgainUnlessRowsMayBeWritten(t *testing.T) {
+	t.Parallel()
+	box, server := snowflakeSandbox(t, appendingProject+"-- macros/send.sql --\n{% macro send(sql) %}{% do run_query(sql) %}{% endmacro %}")
+	box.purlin("run")
+	server.Inject(snowflaketest.Fault{Kind: snowflaketest.Crowded, Match: "^insert"})
+	box.purlin("run-operation", "send", "--args", "{sql: insert into events values (2)}")
+	wantServerRows(t, server, "select id from events order by id", "1", "2")
+
+	server.Inject(snowflaketest.Fault{Kind: snowflaketest.Crowded, Match: "^call", Times: -1})
+	box.start("purlin", "run-operation", "send", "--args", "{sql: call add_events()}").exits(1)
+	if calls := statementsLike(server, "^call"); len(calls) != 1 {
+		t.Errorf("the procedure was called %d times", len(calls))
+	}
+}
+
 func TestSnowflakeAbortsOnInterrupt(t *testing.T) {
 	t.Parallel()
 	box, server := snowflakeSandbox(t, appendingProject)

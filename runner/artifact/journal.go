@@ -2,9 +2,11 @@ package artifact
 
 import (
 	"cmp"
+	"errors"
 	"io"
 	"os"
 	"path/filepath"
+	"syscall"
 
 	"purlin/compiler/manifest"
 	"purlin/compiler/py"
@@ -14,6 +16,9 @@ import (
 // JournalFile is there while a run is under way, and after one that was killed. Its first line is a
 // run_results.json in which every node is skipped, and each later line is a result that overrides one of those.
 const JournalFile = "run_journal.jsonl"
+
+// CallFile is the journal of a run that has yet to select its nodes, and of an operation. It has no results.
+const CallFile = "run_call.jsonl"
 
 // Journal notes results as they come, so that retry can carry on after a crash. A nil *Journal notes nothing.
 type Journal struct{ file *os.File }
@@ -32,7 +37,21 @@ func StartJournal(path string, metadata manifest.Metadata, pending []*event.Resu
 	if err != nil {
 		return nil, err
 	}
+	_ = syscall.Flock(int(file.Fd()), syscall.LOCK_SH) // Where files cannot be locked, the run only goes unseen by IsUnderWay.
+	if len(pending) == 0 {
+		return &Journal{file}, nil
+	}
 	return &Journal{file}, file.Sync()
+}
+
+// IsUnderWay reports whether there is a journal whose run is still alive.
+func IsUnderWay(path string) bool {
+	file, err := os.Open(path)
+	if err != nil {
+		return false
+	}
+	defer file.Close()
+	return errors.Is(syscall.Flock(int(file.Fd()), syscall.LOCK_EX|syscall.LOCK_NB), syscall.EWOULDBLOCK)
 }
 
 func journalEntry(result *event.Result) py.Value {
@@ -62,6 +81,13 @@ func (j *Journal) Close(superseded bool) {
 		_ = os.Remove(j.file.Name())
 	}
 	_ = j.file.Close()
+}
+
+// Discard removes a journal that no results need to replace. It does so only once.
+func (j *Journal) Discard() {
+	if j != nil && j.file.Close() == nil {
+		_ = os.Remove(j.file.Name()) // Whatever is recorded later counts before it.
+	}
 }
 
 func (j *Journal) syncResults() error {

@@ -90,7 +90,9 @@ func response(result *event.Result) *py.Dict {
 	r, fields := result.Response, py.NewDict()
 	// The schema leaves no other place for what retry must know.
 	if a := result.Append; a != nil && result.Status != event.Success {
-		fields.Set("append", py.DictOf("creates", a.Creates, "rows_before", a.RowsBefore, "rows_after", a.RowsAfter, "committed", a.Committed))
+		fields.Set("append", py.DictOf(
+			"creates", a.Creates, "rows_before", a.RowsBefore, "rows_after", a.RowsAfter, "committed", a.Committed, "with_hooks", a.WithHooks,
+		))
 	}
 	for _, field := range [][2]string{{"_message", r.Message}, {"code", r.Code}, {"query_id", r.QueryID}} {
 		if field[1] != "" {

@@ -1,13 +1,10 @@
 package artifact
 
 import (
-	"cmp"
-	"errors"
-	"io/fs"
+	"io"
 	"os"
 	"path/filepath"
 	"strings"
-	"syscall"
 
 	"purlin/compiler"
 	"purlin/compiler/dbt"
@@ -24,34 +21,22 @@ func WriteSQL(workspace *project.Workspace, folder string, node *manifest.Node, 
 		stem := strings.TrimSuffix(path, ".sql")
 		path = filepath.Join(stem, filepath.Base(stem)+"_"+batch.Name+".sql")
 	}
-	err := overwrite(path, sql)
-	if errors.Is(err, fs.ErrNotExist) {
-		if err = os.MkdirAll(filepath.Dir(path), 0o777); err == nil {
-			err = overwrite(path, sql)
-		}
-	}
-	if err != nil {
+	if err := replaceSQL(workspace.TargetDir, path, sql); err != nil {
 		return "", diag.Errorf(diag.Position{File: node.At.File}, "cannot keep its SQL: %v", err).WithHint(remedy)
 	}
 	return Shown(workspace, path), nil
 }
 
-// overwrite is os.WriteFile, except that it does not empty the file first. Doing so frees its
-// blocks and, on ext4, sends each file to the disk by itself, which costs several times the write.
-func overwrite(path, text string) error {
-	// O_NONBLOCK means nothing to a file, but spares the four system calls in which Go would set and unset it.
-	file, err := os.OpenFile(path, os.O_WRONLY|os.O_CREATE|syscall.O_NONBLOCK, 0o666)
-	if err != nil {
+// replaceSQL leaves a file alone that has the text, since ext4 sends each replaced file to the disk by itself.
+func replaceSQL(targetDir, path, sql string) error {
+	if old, err := os.ReadFile(path); err == nil && string(old) == sql {
+		return nil
+	}
+	// The draft lies in the target folder itself, so that Sweep need not search the others.
+	return replace(path, filepath.Join(targetDir, "node.sql"), func(w io.Writer) error {
+		_, err := io.WriteString(w, sql)
 		return err
-	}
-	before, err := file.Stat()
-	if err == nil {
-		_, err = file.WriteString(text)
-	}
-	if size := int64(len(text)); err == nil && before.Size() > size {
-		err = file.Truncate(size)
-	}
-	return cmp.Or(err, file.Close())
+	})
 }
 
 // Shown returns a path from the project's folder, if it lies in that.

@@ -3,6 +3,7 @@ package artifact
 import (
 	"os"
 	"path/filepath"
+	"slices"
 	"strings"
 	"syscall"
 )
@@ -47,6 +48,5 @@ func Sweep(path string) {
 // isTemporary knows the names that renameio gives to artifacts under way: a dot, the artifact's name and a number.
 func isTemporary(name string) bool {
 	artifact := strings.TrimRight(name, "0123456789")
-	extension := filepath.Ext(artifact)
-	return strings.HasPrefix(name, ".") && artifact != name && (extension == ".json" || extension == ".jsonl" || extension == ".html")
+	return strings.HasPrefix(name, ".") && artifact != name && slices.Contains([]string{".json", ".jsonl", ".html", ".sql"}, filepath.Ext(artifact))
 }

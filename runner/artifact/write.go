@@ -20,27 +20,34 @@ const remedy = "check that the folder is writable and the disk not full, or choo
 // Write makes a file that is never seen half written. It does not wait for the disk: what a loss of power takes,
 // the next command writes again. The Journal sees to the rest.
 func Write(path string, fill func(io.Writer) error) error {
-	if err := write(path, fill); err != nil {
+	err := replace(path, path, func(w io.Writer) error {
+		buffered := bufio.NewWriterSize(w, 1<<16)
+		return cmp.Or(fill(buffered), buffered.Flush())
+	})
+	if err != nil {
 		return fmt.Errorf("cannot write %s: %w\n  hint: %s", path, err, remedy)
 	}
 	return nil
 }
 
-func write(path string, fill func(io.Writer) error) error {
-	if err := os.MkdirAll(filepath.Dir(path), 0o777); err != nil {
+// replace fills a temporary file, which is named after draft and lies beside it, and moves that to path.
+func replace(path, draft string, fill func(io.Writer) error) error {
+	folder := filepath.Dir(draft)
+	if err := cmp.Or(os.MkdirAll(folder, 0o777), os.MkdirAll(filepath.Dir(path), 0o777)); err != nil {
 		return err
 	}
-	defer lockFolder(filepath.Dir(path), syscall.LOCK_SH).release()
-	pending, err := renameio.NewPendingFile(path, renameio.WithTempDir(filepath.Dir(path)), renameio.WithPermissions(0o666))
+	defer lockFolder(folder, syscall.LOCK_SH).release()
+	pending, err := renameio.NewPendingFile(draft, renameio.WithTempDir(folder), renameio.WithPermissions(0o666))
 	if err != nil {
 		return err
 	}
-	defer func() { _ = pending.Cleanup() }()
-	buffered := bufio.NewWriterSize(pending, 1<<16)
-	if err := cmp.Or(fill(buffered), buffered.Flush(), pending.Close()); err != nil {
-		return err
+	if err = cmp.Or(fill(pending), pending.Close()); err == nil {
+		err = os.Rename(pending.Name(), path)
 	}
-	return os.Rename(pending.Name(), path)
+	if err != nil {
+		_ = pending.Cleanup() // Or else Sweep does.
+	}
+	return err
 }
 
 // WriteJSON writes a value as a JSON file.

@@ -54,6 +54,8 @@ type Append struct {
 	RowsBefore int64 `json:"rows_before"`
 	RowsAfter  int64 `json:"rows_after"`
 	Committed  bool  `json:"committed"`
+	// WithHooks is set if the post-hooks of the transaction stand or fall with the rows.
+	WithHooks bool `json:"with_hooks"`
 }
 
 // ShowsIn reports whether a table that has this many rows now has those of the load.

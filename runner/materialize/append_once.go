@@ -53,12 +53,19 @@ func (j *Job) startAppend(t *target) (done bool, err error) {
 
 // noteUncommitted notes the rows that the table will have once the open transaction commits.
 func (j *Job) noteUncommitted() (err error) {
-	if a := j.appending; a != nil && !a.Creates {
+	if a := j.appending; a != nil && !a.Committed {
 		if a.RowsAfter, err = j.rowCount(j.node.Relation); err == nil {
 			a.note(a.Append)
 		}
 	}
 	return err
+}
+
+func (j *Job) noteHooksDone() error {
+	if a := j.appending; a != nil && !a.Committed {
+		a.WithHooks = j.dialect.TransactionalDDL
+	}
+	return nil
 }
 
 func (j *Job) noteCommitted() error {
@@ -75,7 +82,12 @@ func (j *Job) finishAppend(t *target) error {
 	j.Templates().Store("main", &dbt.Response{Message: "OK"}, nil)
 	if !j.dialect.TransactionalDDL {
 		t.replaced = j.appending.Creates
-		if err := inOrder(func() error { return j.furnish(t) }, func() error { return j.hooks("post", true) }); err != nil {
+		if err := j.furnish(t); err != nil {
+			return err
+		}
+	}
+	if !j.appending.WithHooks {
+		if err := j.hooks("post", true); err != nil {
 			return err
 		}
 	}

@@ -12,17 +12,14 @@ import (
 type Audit func(judge func(test *manifest.Node) (Verdict, error)) error
 
 // AuditWith has the job's rows audited before they are published.
-func (j *Job) AuditWith(audit Audit) {
-	if j.audit = audit; !j.dialect.TransactionalDDL {
-		return
+func (j *Job) AuditWith(audit Audit) { j.audit = audit }
+
+// withheld runs steps that write the node's rows. If an audit is due, they cannot commit them.
+func (j *Job) withheld(steps func() error) error {
+	if j.audit == nil {
+		return steps()
 	}
-	// Hooks and a project's own materializations may commit too.
-	j.BeforeCommit(func() error {
-		if j.Templates().Stored("main") == nil {
-			return nil
-		}
-		return j.runAudit(j.node.Relation)
-	})
+	return j.KeepOpen(steps)
 }
 
 // Atomically runs DML all or nothing. Where no transaction spans the whole job, the audit is part of this one.
@@ -31,9 +28,12 @@ func (j *Job) Atomically(steps func() error) error {
 		if j.dialect.TransactionalDDL {
 			return steps()
 		}
-		return inOrder(steps, func() error { return j.runAudit(j.node.Relation) }, j.noteUncommitted)
+		return inOrder(func() error { return j.withheld(steps) }, j.auditInPlace, j.noteUncommitted)
 	})
 }
+
+// auditInPlace audits the rows that the open transaction has under the node's own name.
+func (j *Job) auditInPlace() error { return j.runAudit(j.node.Relation) }
 
 // auditUnpublished audits rows at the last moment at which a warehouse whose DDL commits itself can hold them back.
 func (j *Job) auditUnpublished(rows dialect.Relation) error {
@@ -61,7 +61,8 @@ func (j *Job) runAudit(rows dialect.Relation) error {
 	return audit(func(test *manifest.Node) (Verdict, error) {
 		job := j.run.Job(j.ctx, j.Session, test, options)
 		// Storing failures is DDL, which would publish the rows on some warehouses and be undone with them on others.
-		if err := inOrder(job.Compile, func() error { return job.countFailures(false) }); err != nil {
+		count := func() error { return job.countFailures(false) }
+		if err := j.KeepOpen(func() error { return inOrder(job.Compile, count) }); err != nil {
 			return Verdict{}, err
 		}
 		return job.Verdict()

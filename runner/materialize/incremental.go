@@ -120,21 +120,7 @@ func (j *Job) write(macro string, args ...any) error {
 	if err != nil {
 		return err
 	}
-	if j.audit != nil {
-		script = j.withoutCommits(script)
-	}
 	return j.Atomically(func() error { return j.main(script, false) })
-}
-
-// withoutCommits keeps an override that ends its own transaction, as those for Snowflake do, from publishing unaudited rows.
-func (j *Job) withoutCommits(script string) string {
-	var kept []string
-	for _, statement := range j.dialect.Split(script) {
-		if j.dialect.Keyword(statement.SQL) != "commit" {
-			kept = append(kept, statement.SQL)
-		}
-	}
-	return strings.Join(kept, "\n;\n")
 }
 
 // stageIncrement stages the new rows of an incremental model. They go into a table unless tmp_relation_type asks

@@ -9,6 +9,7 @@ import (
 
 	"purlin/compiler"
 	"purlin/compiler/dbt"
+	"purlin/compiler/diag"
 	"purlin/compiler/dialect"
 	"purlin/compiler/manifest"
 	"purlin/compiler/py"
@@ -25,6 +26,8 @@ type Run struct {
 	// Token is unique to the invocation, and part of the name of every helper relation.
 	Token string
 	Emit  event.Sink
+	// Secrets are masked in the SQL that is kept.
+	Secrets *diag.Secrets
 
 	tags runTags
 	// littered has, by schema, the result of Job.litter.
@@ -88,7 +91,7 @@ func (j *Job) Compile() error {
 		return err
 	}
 	j.node.Compiled = compiled
-	compiled.Path, err = artifact.WriteSQL(j.run.Project.Workspace, "compiled", j.node, j.options.Batch, compiled.Code)
+	compiled.Path, err = j.writeSQL("compiled", compiled.Code)
 	return err
 }
 
@@ -136,11 +139,15 @@ func (j *Job) storeMain(result *dialect.Result) {
 }
 
 func (j *Job) keepSQL(sql string) error {
-	path, err := artifact.WriteSQL(j.run.Project.Workspace, "run", j.node, j.options.Batch, sql)
+	path, err := j.writeSQL("run", sql)
 	if j.node.Compiled != nil {
 		j.node.Compiled.BuildPath = path
 	}
 	return err
+}
+
+func (j *Job) writeSQL(folder, sql string) (string, error) {
+	return artifact.WriteSQL(j.run.Project.Workspace, folder, j.node, j.options.Batch, j.run.Secrets.Mask(sql))
 }
 
 func (j *Job) log(level event.Level, format string, args ...any) {

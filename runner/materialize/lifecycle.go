@@ -38,24 +38,30 @@ func (j *Job) build(kind dialect.Kind, load func(*target) error) error {
 	case done:
 		return j.finishAppend(t)
 	}
-	// A load is committed with its hooks where DDL is transactional, and else by itself.
-	afterLoad, beforeCommit := j.noteCommitted, func() error { return nil }
-	if j.dialect.TransactionalDDL {
-		afterLoad, beforeCommit = beforeCommit, j.noteUncommitted
-	}
 	return inOrder(
 		func() error { return j.hooks("pre", false) },
 		j.beginDDL,
 		func() error { return j.hooks("pre", true) },
-		func() error { return load(t) },
-		afterLoad,
+		j.beginDDL, // A hook may have ended the transaction.
+		func() error { return j.load(t, load) },
 		func() error { return j.furnish(t) },
 		func() error { return j.hooks("post", true) },
-		beforeCommit,
+		j.noteHooksDone,
 		j.Commit,
-		j.noteCommitted,
 		func() error { return j.hooks("post", false) },
 	)
+}
+
+// load writes the rows. Whatever then commits them, which may be a hook, has them audited and noted.
+func (j *Job) load(t *target, write func(*target) error) error {
+	if !j.dialect.TransactionalDDL {
+		return inOrder(func() error { return write(t) }, func() error { return j.Stake(j.noteCommitted) })
+	}
+	if err := j.withheld(func() error { return write(t) }); err != nil {
+		return err
+	}
+	j.BeforeCommit(func() error { return inOrder(j.auditInPlace, j.noteUncommitted) })
+	return j.Stake(j.noteCommitted)
 }
 
 // inOrder runs steps until one fails.

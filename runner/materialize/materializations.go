@@ -48,7 +48,11 @@ func (j *Job) custom(materialization py.Callable) error {
 	if err := j.checkAuditable(); err != nil {
 		return err
 	}
-	returned, err := materialization.Call(py.Args{})
+	var returned py.Value
+	err := j.withheld(func() (err error) {
+		returned, err = materialization.Call(py.Args{})
+		return err
+	})
 	if err != nil {
 		return err
 	}
@@ -58,5 +62,5 @@ func (j *Job) custom(materialization py.Callable) error {
 			j.Added(relation)
 		}
 	}
-	return j.Commit()
+	return inOrder(j.auditInPlace, j.Commit)
 }

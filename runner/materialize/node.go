@@ -91,6 +91,7 @@ func (j *Job) restructure(deployment *deploy.Deployment) (*nodeShape, *deploy.Ch
 	return shape, change, inOrder(
 		func() error { return j.publishView(shape) },
 		func() error { return j.apply(deployment, change) },
+		func() error { return j.auditView(shape) },
 		j.commitForEarlyHooks,
 	)
 }
@@ -112,6 +113,14 @@ func (j *Job) publishView(shape *nodeShape) error {
 		return err
 	}
 	return j.auditTrial(&target{Relation: shape.Object}, shape.typedQuery(j.dialect))
+}
+
+// auditView audits a view that the open transaction has made, before a pre-hook can commit it.
+func (j *Job) auditView(shape *nodeShape) error {
+	if shape.Object.Kind != dialect.View {
+		return nil
+	}
+	return j.auditInPlace()
 }
 
 // apply carries out a change during a run, and says what it did to an object that was there.

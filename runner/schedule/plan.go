@@ -98,21 +98,22 @@ func (p *Plan) addStages(gated bool) stages {
 	return stages{ready, run, passed}
 }
 
-// Precede has a node wait for those of some others that the plan runs. It changes
-// nothing and reports false if one of those waits for the node.
+// Precede has a node wait for some others, and so for what the plan runs above them. It changes
+// nothing and reports false if one that the plan runs waits for the node.
 func (p *Plan) Precede(others []string, id string) bool {
 	own, earlier := p.stages[id].run, map[*step]bool{}
 	for _, other := range others {
-		if run := p.stages[other].run; other != id && run != nil && run.node != nil {
+		if run := p.stages[other].run; other != id && run != nil {
 			earlier[run] = true
 		}
 	}
 	seen := map[*step]bool{}
 	for open := []*step{own}; len(earlier) > 0 && len(open) > 0; open = open[1:] {
 		for _, later := range open[0].next {
-			if earlier[later] {
+			if earlier[later] && later.node != nil {
 				return false
 			}
+			delete(earlier, later)
 			if !seen[later] {
 				seen[later], open = true, append(open, later)
 			}

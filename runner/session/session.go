@@ -4,6 +4,7 @@ import (
 	"context"
 	"errors"
 	"iter"
+	"slices"
 
 	"purlin/compiler/dbt"
 	"purlin/compiler/dialect"
@@ -28,6 +29,9 @@ type Session struct {
 
 	inTransaction bool
 	uncommitted   []change
+	// keptOpen is set during KeepOpen, and committed from Stake until the transaction ends.
+	keptOpen  bool
+	committed func() error
 }
 
 // StatementError is a warehouse's error with the text that was sent.
@@ -71,7 +75,8 @@ func (s *Session) Discard() {
 	if s.conn != nil {
 		s.pool.discard(s.worker)
 	}
-	s.conn, s.inTransaction, s.uncommitted = nil, false, nil
+	s.conn = nil
+	s.forgetTransaction()
 }
 
 // Exec runs a script.
@@ -91,13 +96,15 @@ func (s *Session) Execute(script string, how dbt.Execution) (*dialect.Result, er
 			return nil, err
 		}
 	}
-	if !s.pool.dryRun && s.intercept == nil && !mayControlTransaction(script) {
+	statements := s.pool.dialect.Split(script)
+	if !s.pool.dryRun && s.intercept == nil && !slices.ContainsFunc(statements, s.affectsTransaction) {
 		return s.send(script, how)
 	}
 	result := &dialect.Result{RowsAffected: -1}
-	for _, statement := range s.pool.dialect.Split(script) {
-		var err error
+	for _, statement := range statements {
+		err := s.commitAhead(statement.SQL)
 		switch control := s.transactionControl(statement.SQL); {
+		case err != nil:
 		case control != nil:
 			err = control()
 		case !s.withholds(statement.SQL):

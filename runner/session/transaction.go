@@ -2,9 +2,6 @@ package session
 
 import (
 	"context"
-	"regexp"
-	"strings"
-	"sync"
 	"time"
 
 	"purlin/compiler/dbt"
@@ -23,9 +20,9 @@ func (s *Session) Begin() error {
 	return err
 }
 
-// Commit commits the open transaction, if there is one.
+// Commit commits the open transaction, if there is one and it is not kept open.
 func (s *Session) Commit() error {
-	if !s.inTransaction {
+	if !s.inTransaction || s.keptOpen {
 		return nil
 	}
 	for _, steps := range s.beforeCommit {
@@ -39,16 +36,21 @@ func (s *Session) Commit() error {
 	for _, ch := range s.uncommitted {
 		s.pool.catalog.apply(ch)
 	}
-	s.inTransaction, s.uncommitted = false, nil
+	committed := s.committed
+	if s.forgetTransaction(); committed != nil {
+		return committed()
+	}
 	return nil
 }
+
+func (s *Session) forgetTransaction() { s.inTransaction, s.uncommitted, s.committed = false, nil, nil }
 
 // rollBack undoes the open transaction, if there is one, also after an interrupt.
 func (s *Session) rollBack() {
 	if !s.inTransaction {
 		return
 	}
-	s.inTransaction, s.uncommitted = false, nil
+	s.forgetTransaction()
 	s.CleanUp(func() {
 		if _, err := s.send("rollback", dbt.Execution{}); err != nil {
 			s.Discard()
@@ -87,36 +89,22 @@ func (s *Session) CleanUp(steps func()) {
 	steps()
 }
 
-// mayControlTransaction spares most scripts from being split into statements.
-func mayControlTransaction(script string) bool {
-	lower := strings.ToLower(script)
-	for _, word := range []string{"begin", "commit", "rollback", "abort", "transaction"} {
-		if strings.Contains(lower, word) {
-			return true
-		}
-	}
-	return false
-}
-
-var plainBegin = sync.OnceValue(func() *regexp.Regexp {
-	return regexp.MustCompile(`(?i)\b(begin|start)(\s+(transaction|work))?(\s+name\s+\w+)?[\s;]*$`)
-})
-
-// transactionControl returns what a user's BEGIN, COMMIT or ROLLBACK stands for, and nil for any other statement.
-func (s *Session) transactionControl(statement string) func() error {
-	switch s.pool.dialect.Keyword(statement) {
-	case "begin", "start":
-		// BEGIN also starts a block of Snowflake's scripting language.
-		if plainBegin().MatchString(statement) {
-			return s.Begin
-		}
-	case "commit", "end":
-		return s.Commit
-	case "rollback", "abort":
-		return func() error { s.rollBack(); return nil }
-	}
-	return nil
-}
-
 // BeforeCommit has each later transaction end with steps, or be undone if they fail.
 func (s *Session) BeforeCommit(steps func() error) { s.beforeCommit = append(s.beforeCommit, steps) }
+
+// KeepOpen runs steps that cannot end the open transaction. A commit among them is left out, and anything else that would end it fails.
+func (s *Session) KeepOpen(steps func() error) error {
+	defer func(before bool) { s.keptOpen = before }(s.keptOpen)
+	s.keptOpen = s.inTransaction
+	return steps()
+}
+
+// Stake says that a node's rows are written, so that no script may roll them back unnoticed.
+// It calls committed once they are committed, which is now if no transaction is open.
+func (s *Session) Stake(committed func() error) error {
+	if !s.inTransaction {
+		return committed()
+	}
+	s.committed = committed
+	return nil
+}

@@ -3,12 +3,14 @@ package console
 
 import (
 	"cmp"
+	"errors"
 	"fmt"
 	"io"
 	"os"
 	"slices"
 	"strings"
 	"sync"
+	"syscall"
 	"time"
 
 	"golang.org/x/term"
@@ -158,7 +160,7 @@ func (c *Console) Fatal(err error) {
 	fmt.Fprintln(c.stderr, e.text)
 }
 
-// Close writes what is pending. It returns an error if standard output could not be written.
+// Close writes what is pending. It returns an error if standard output could not be written, unless its reader had left.
 func (c *Console) Close(success bool) error {
 	c.mu.Lock()
 	defer c.mu.Unlock()
@@ -167,6 +169,9 @@ func (c *Console) Close(success bool) error {
 	c.add(completion(success))
 	c.finishScreen()
 	c.checkLog(c.log.close())
+	if errors.Is(c.failure, syscall.EPIPE) {
+		return nil
+	}
 	return c.failure
 }
 

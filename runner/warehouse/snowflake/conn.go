@@ -3,6 +3,7 @@ package snowflake
 import (
 	"context"
 	"database/sql/driver"
+	"slices"
 	"strings"
 
 	"github.com/snowflakedb/gosnowflake/v2"
@@ -95,12 +96,17 @@ func (c *conn) runStatement(ctx context.Context, statement dialect.Statement, fi
 		return nil, warehouse.Cancelled(ctx)
 	}
 	failure := newError(err, statement.Line-linesBefore)
-	failure.Transient = failure.Transient && first && !c.inTransaction
+	failure.Transient = failure.Transient && first && !c.inTransaction && (sessionEnded(err) || !runsOthers(statement.SQL))
 	if sessionEnded(err) {
 		failure.Transient = failure.Transient && !c.customised
 		_ = c.Close() // It cannot fail.
 	}
 	return nil, failure
+}
+
+// runsOthers reports whether a statement may be a procedure or a block, which keeps what it wrote before it failed.
+func runsOthers(statement string) bool {
+	return slices.Contains([]string{"call", "with", "execute", "begin", "declare"}, dialect.Snowflake.Keyword(statement))
 }
 
 func (c *conn) commented(statement string) (sql string, linesBefore int) {

@@ -9,10 +9,12 @@ import (
 // FaultKind is what goes wrong with a statement.
 type FaultKind int
 
-// The kinds of fault. The driver recovers by itself from all but Refuse, Hang and EndSession.
+// The kinds of fault. The driver recovers by itself from all but Refuse, Crowded, Hang and EndSession.
 const (
 	// Refuse fails the statement without running it.
 	Refuse FaultKind = iota + 1
+	// Crowded refuses it because too many others wait for a lock.
+	Crowded
 	// Unavailable answers 503 without running it.
 	Unavailable
 	// DropConnection runs it, then closes the connection with no answer.

@@ -136,6 +136,8 @@ func (s *Server) run(ctx context.Context, caller *session, body queryBody, fault
 	switch {
 	case fault == Refuse:
 		return nil, &account.Error{Code: "000603", State: "XX000", Message: "SQL execution error: the test refused this statement."}
+	case fault == Crowded:
+		return nil, &account.Error{Code: "000625", State: "57014", Message: "Too many statements wait for this lock."}
 	case ctx.Err() != nil:
 		return nil, account.Cancelled()
 	case fault == Hang:
