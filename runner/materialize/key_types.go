@@ -15,7 +15,7 @@ import (
 // It gives staged back where there is no such doubt.
 func (j *Job) withStoredKeyTypes(table, staged dialect.Relation, fitted fit, uniqueKey py.Value) (dialect.Relation, error) {
 	inKey := func(change columns.Change) bool {
-		return strings.Contains(words(py.Str(uniqueKey)), words(change.Is.Name)) && !j.comparesExactly(change)
+		return isInKey(change.Is, uniqueKey) && !j.comparesExactly(change)
 	}
 	if !slices.ContainsFunc(fitted.Retyped, inKey) {
 		return staged, nil
@@ -40,6 +40,22 @@ func (j *Job) withStoredKeyTypes(table, staged dialect.Relation, fitted fit, uni
 		selected[slices.Index(selected, name)] = "cast(" + name + " as " + change.Was.Type + ") as " + name
 	}
 	return j.stage("select " + strings.Join(selected, ", ") + " from " + j.dialect.Render(staged))
+}
+
+func isInKey(column dialect.Column, uniqueKey py.Value) bool {
+	return py.Truth(uniqueKey) && strings.Contains(words(py.Str(uniqueKey)), words(column.Name))
+}
+
+// confusedKey finds a stored key of text that another type could not tell from a second one, as with '7' and '7.0'.
+func (j *Job) confusedKey(table dialect.Relation, change columns.Change) (value string, found bool, err error) {
+	if j.dialect.ParseType(change.Was.Type).Class != dialect.Text || !isInKey(change.Was, j.node.Config.Value("unique_key")) {
+		return "", false, nil
+	}
+	result, err := j.query("dbt.get_confused_text_sql", table, j.dialect.QuoteName(change.Was.Name), change.Is.Type)
+	if err != nil || len(result.Rows) == 0 {
+		return "", false, err
+	}
+	return j.shown(result.Rows[0][0]), true, nil
 }
 
 // comparesExactly reports whether values of a column's two types are equal only if they would be stored alike.

@@ -62,6 +62,9 @@ func (j *Job) mayBecome(table dialect.Relation, column dialect.Column, toType st
 // retype gives a stored column the staged type, unless that would change what is stored.
 func (j *Job) retype(table, staged dialect.Relation, change columns.Change) error {
 	value, lossy, err := j.unkeptValue(table, change.Was, change.Is.Type)
+	if err == nil && !lossy {
+		value, lossy, err = j.confusedKey(table, change)
+	}
 	if err != nil {
 		return err
 	}

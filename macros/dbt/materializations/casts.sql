@@ -42,3 +42,7 @@
 select {{ column }} from {{ relation }}
 where {{ value }} in (select {{ column }} from {{ staged }}) and {{ column }} <> cast({{ value }} as varchar) limit 1
 {%- endmacro %}
+
+{% macro get_confused_text_sql(relation, column, to_type) -%}
+select max({{ column }}) from {{ relation }} group by try_cast({{ column }} as {{ to_type }}) having count(distinct {{ column }}) > 1 limit 1
+{%- endmacro %}
