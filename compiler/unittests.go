@@ -12,6 +12,7 @@ import (
 	"purlin/compiler/project"
 	"purlin/compiler/properties"
 	"purlin/compiler/py"
+	"purlin/compiler/seed"
 )
 
 // inPackage is the name of a file or a model in a package.
@@ -90,8 +91,18 @@ func (u unitLoader) fillInput(d *draft, input *properties.Fixture) {
 	case node == nil || node.Kind != manifest.Seed:
 		u.fail(d, diag.Errorf(input.At, "the input %s has no rows, and is not a seed", input.Input).WithHint("give it rows; 'rows: []' means none"))
 	default:
-		u.fill(d, input, u.pkg(node.Package).File(node.OriginalPath))
+		u.fail(d, u.fillFromSeed(input, node))
 	}
+}
+
+func (u unitLoader) fillFromSeed(input *properties.Fixture, node *manifest.Node) error {
+	file, err := seed.Read(u.ctx, u.pkg(node.Package).File(node.OriginalPath).Abs, seed.OptionsOf(node, u.Dialect))
+	if err != nil {
+		return err
+	}
+	rows, err := file.AsFixture()
+	input.SetRows(rows)
+	return err
 }
 
 func isThis(input manifest.Fixture) bool { return strings.TrimSpace(input.Input) == "this" }
@@ -111,7 +122,8 @@ func (u unitLoader) fillFromFile(d *draft, fixture *properties.Fixture) {
 func (u unitLoader) fill(d *draft, fixture *properties.Fixture, file project.File) {
 	text, err := file.Read()
 	u.fail(d, err)
-	u.fail(d, fixture.Fill(strings.TrimSpace(text), diag.Position{File: file.Shown, Line: 1}))
+	source := trimmed(file, text)
+	u.fail(d, fixture.Fill(source.Text, diag.Position{File: source.File, Line: source.Line}, u.Dialect))
 }
 
 // testedModels returns the model, or those of its versions that the test covers.

@@ -53,6 +53,8 @@ func TestInputPastALimitIsRefusedUnderACap(t *testing.T) {
 		{"memory with no loop", model, big + strings.Repeat("{% do kept.append(big ~ 1) %}", 999), memory, 2048},
 		{"memory in a filter", model, big + "{{ ([big] * 9999) | map('replace', 'x', 'y', 1) | list | length }}", memory, 2048},
 		{"memory in sort keys", model, big + "{{ ([big ~ 'X'] * 9999) | sort | length }}", memory, 2048},
+		{"ref in a loop", model, "{% for a in range(99999) %}{% for b in range(99999) %}{% do ref('m') %}{% endfor %}{% endfor %}", "limit of 200000 times", 768},
+		{"config of shared lists", model, "{% set n = namespace(a=[]) %}{% for a in range(99) %}{% set n.a = [n.a, n.a] %}{% endfor %}{{ config(tags=n.a) }}", "limit of 2000000 values", 768},
 		{"aliases", properties, aliasBomb(), "aliases", 768},
 		{"aliases in fromyaml", model, "{% set text %}" + aliasBomb() + "{% endset %}{{ fromyaml(text) or exceptions.raise_compiler_error('aliases refused') }}", "aliases", 768},
 		{"alias of itself", properties, "models: &a [*a]", "alias|itself", 768},
@@ -76,6 +78,24 @@ func TestASeedsUnclosedQuoteIsRefusedUnderACap(t *testing.T) {
 	skipUnderRace(t)
 	box := newSandbox(t, "-- seeds/s.csv --\na,b\n1,\"open\n"+strings.Repeat("2,"+strings.Repeat("x", 1000)+"\n", 40_000))
 	wantSaid(t, box.startUnder("ulimit -d 1048576 && ulimit -t 60", "seed").exits(1), `s\.csv:2: a quote opens here and is not closed`)
+}
+
+func TestASeedsRowOfEndlessCellsIsRefusedUnderACap(t *testing.T) {
+	t.Parallel()
+	skipUnderRace(t)
+	box := newSandbox(t, "-- seeds/s.csv --\na,b\n"+strings.Repeat(",", 30_000_000)+"x\n")
+	wantSaid(t, box.startUnder("ulimit -d 1048576 && ulimit -t 60", "seed").exits(1), `s\.csv:2: the row has more than the limit of 20000 cells`)
+}
+
+func TestSelectorsThatDoubleEachOtherParseUnderACap(t *testing.T) {
+	t.Parallel()
+	skipUnderRace(t)
+	text := "-- models/m.sql --\nselect 1\n-- selectors.yml --\nselectors:\n- {name: s0, definition: m}\n"
+	for i := range 30 {
+		earlier := fmt.Sprintf("{method: selector, value: s%d}", i)
+		text += fmt.Sprintf("- {name: s%d, definition: {union: [%s, %[2]s]}}\n", i+1, earlier)
+	}
+	newSandbox(t, text).startUnder("ulimit -d 1048576 && ulimit -t 60", "parse").exits(0)
 }
 
 func skipUnderRace(t *testing.T) {

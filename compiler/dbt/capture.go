@@ -3,6 +3,7 @@ package dbt
 import (
 	"context"
 
+	"purlin/compiler/diag"
 	"purlin/compiler/jinja"
 	"purlin/compiler/manifest"
 	"purlin/compiler/py"
@@ -18,6 +19,17 @@ type Captured struct {
 	Configs []*py.Dict
 	// Vars and EnvVars are those that were read and are set, or nil.
 	Vars, EnvVars *py.Dict
+}
+
+// maxCapturedCalls keeps a runaway loop from filling memory with what it records.
+const maxCapturedCalls = 200_000
+
+func (c *Captured) checkCalls() error {
+	if len(c.Refs)+len(c.Metrics)+len(c.Functions)+len(c.Sources)+len(c.Configs) > maxCapturedCalls {
+		return diag.Problemf("ref(), source(), config() and the like are called more than the limit of %d times", maxCapturedCalls).
+			WithHint("look for loops inside loops, or make the call once, before the loop")
+	}
+	return nil
 }
 
 // Capture renders a template of a node to learn its dependencies and config.

@@ -6,6 +6,7 @@ import (
 	"purlin/compiler/diag"
 	"purlin/compiler/manifest"
 	"purlin/compiler/py"
+	"purlin/compiler/yamldoc"
 )
 
 // configObject is `config`: it records settings while a node is parsed, and reads them when it runs.
@@ -38,8 +39,11 @@ func (o configObject) Call(args py.Args) (py.Value, error) {
 		call.Delete(key)
 		call.Set(manifest.ConfigKey(key), hooks)
 	}
+	if err := yamldoc.CheckSize(call); err != nil {
+		return nil, err
+	}
 	o.c.captured.Configs = append(o.c.captured.Configs, call)
-	return "", nil
+	return "", o.c.captured.checkCalls()
 }
 
 func onlyDict(args py.Args) (*py.Dict, bool) {

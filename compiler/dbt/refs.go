@@ -32,7 +32,7 @@ func (f refFunction) Call(args py.Args) (py.Value, error) {
 	}
 	if c.phase != running {
 		c.captured.Refs = append(c.captured.Refs, ref)
-		return c.placeholder(), nil
+		return c.placeholder(), c.captured.checkCalls()
 	}
 	target, err := c.env.Resolver.Ref(c.referrer(), ref)
 	if err != nil {
@@ -234,7 +234,7 @@ func (c *Context) source(args py.Args) (py.Value, error) {
 	ref := manifest.SourceRef{Source: names[0], Table: names[1], At: c.position()}
 	if c.phase != running {
 		c.captured.Sources = append(c.captured.Sources, ref)
-		return c.placeholder(), nil
+		return c.placeholder(), c.captured.checkCalls()
 	}
 	target, err := c.env.Resolver.Source(c.referrer(), ref)
 	if err != nil {
@@ -257,7 +257,7 @@ func (c *Context) metric(args py.Args) (py.Value, error) {
 	}
 	if c.phase != running {
 		c.captured.Metrics = append(c.captured.Metrics, ref)
-		return ref.Name, nil
+		return ref.Name, c.captured.checkCalls()
 	}
 	target, err := c.env.Resolver.Metric(c.referrer(), ref)
 	if err != nil {
@@ -273,7 +273,7 @@ func (c *Context) function(args py.Args) (py.Value, error) {
 	}
 	if c.phase != running {
 		c.captured.Functions = append(c.captured.Functions, ref)
-		return c.placeholder(), nil
+		return c.placeholder(), c.captured.checkCalls()
 	}
 	target, err := c.env.Resolver.Function(c.referrer(), ref)
 	if err != nil {

@@ -2,15 +2,16 @@ package properties
 
 import (
 	"crypto/sha256"
-	"encoding/csv"
 	"encoding/hex"
 	"fmt"
 	"slices"
 	"strings"
 
 	"purlin/compiler/diag"
+	"purlin/compiler/dialect"
 	"purlin/compiler/manifest"
 	"purlin/compiler/py"
+	"purlin/compiler/seed"
 	"purlin/compiler/yamldoc"
 )
 
@@ -69,50 +70,34 @@ func (r *Reader) fixture(f yamldoc.Fields) Fixture {
 		fixture.FromSeed = true
 	case !f.Require("rows"):
 	case fixture.Format == "dict":
+		var rows []*py.Dict
 		for _, row := range f.List("rows") {
-			fixture.Rows = append(fixture.Rows, yamldoc.Read(row, "a row", r.Errors).Node.Dict())
+			rows = append(rows, yamldoc.Read(row, "a row", r.Errors).Node.Dict())
 		}
-		fixture.putCompleteRowFirst()
+		fixture.SetRows(rows)
 	default:
-		r.Errors.Add(fixture.Fill(f.Text("rows", ""), fixture.At))
+		start := f.Node.Get("rows").Source()
+		r.Errors.Add(fixture.Fill(f.Text("rows", ""), diag.Position{File: start.File, Line: start.Line}, r.Dialect))
 	}
 	return fixture
 }
 
-// Fill takes the fixture's rows from SQL or CSV text that was written at a place.
-func (f *Fixture) Fill(text string, at diag.Position) error {
+// Fill takes the fixture's rows from SQL or CSV text that starts at a place.
+func (f *Fixture) Fill(text string, at diag.Position, d *dialect.Dialect) error {
 	if f.Format == "sql" {
 		f.SQL = text
 		return nil
 	}
-	reader := csv.NewReader(strings.NewReader(text))
-	reader.FieldsPerRecord, reader.LazyQuotes = -1, true
-	records, err := reader.ReadAll()
-	if err != nil {
-		return diag.Errorf(at, "the rows are not valid CSV: %v", err)
-	}
-	for i := 1; i < len(records); i++ {
-		if len(records[i]) > len(records[0]) {
-			return diag.Errorf(at, "row %d has %d values for %d columns", i, len(records[i]), len(records[0])).WithHint("put a value that has a comma in double quotes")
-		}
-		row := py.NewDict()
-		for j, column := range records[0] {
-			row.Set(column, nil)
-			if j < len(records[i]) && records[i][j] != "" {
-				row.Set(column, records[i][j])
-			}
-		}
-		f.Rows = append(f.Rows, row)
-	}
-	f.putCompleteRowFirst()
-	return nil
+	rows, err := seed.Fixture(text, at, d)
+	f.SetRows(rows)
+	return err
 }
 
-// putCompleteRowFirst orders rows as dbt does, because a UNION can take its types from its first row.
-func (f *Fixture) putCompleteRowFirst() {
-	i := slices.IndexFunc(f.Rows, func(row *py.Dict) bool { return !slices.Contains(parts(row), nil) })
-	if i > 0 {
-		f.Rows[0], f.Rows[i] = f.Rows[i], f.Rows[0]
+// SetRows orders rows as dbt does, a complete one first, because a UNION can take its types from its first row.
+func (f *Fixture) SetRows(rows []*py.Dict) {
+	i := slices.IndexFunc(rows, func(row *py.Dict) bool { return !slices.Contains(parts(row), nil) })
+	if f.Rows = rows; i > 0 {
+		rows[0], rows[i] = rows[i], rows[0]
 	}
 }
 

@@ -14,7 +14,10 @@ func Expanded(file *yamldoc.Node) *py.Dict {
 	byName := py.NewDict()
 	for _, item := range items(file.Get("selectors")) {
 		if selector, ok := item.Value().(*py.Dict); ok {
-			selector.Set("definition", expand(selector.Value("definition"), byName))
+			// Selectors that each name the one before twice grow as aliases do.
+			if expanded := expand(selector.Value("definition"), byName); yamldoc.CheckSize(expanded) == nil {
+				selector.Set("definition", expanded)
+			}
 			byName.Set(selector.Text("name"), selector)
 		}
 	}

@@ -20,7 +20,7 @@ const (
 // their key, single quotes, ASCII only. It reports false for a value that YAML cannot hold.
 func Dump(value py.Value, sortKeys bool) (string, bool) {
 	d := dumper{sortKeys: sortKeys}
-	if !withinLimits(value) || !d.value(value, 0) {
+	if CheckSize(value) != nil || !d.value(value, 0) {
 		return "", false
 	}
 	text := d.out.String() + "\n"

@@ -1,6 +1,10 @@
 package yamldoc
 
-import "purlin/compiler/py"
+import (
+	"fmt"
+
+	"purlin/compiler/py"
+)
 
 const (
 	// maxDepth limits nesting, whether written out or reached through aliases.
@@ -11,8 +15,13 @@ const (
 	bytesPerValue = 64
 )
 
-// withinLimits reports whether a value that a template built is safe to walk. It may contain itself.
-func withinLimits(value py.Value) bool { return roomAfter(value, maxValues, maxDepth) >= 0 }
+// CheckSize refuses a value that is past the limits of a file, and so not safe to walk. It may contain itself.
+func CheckSize(value py.Value) error {
+	if roomAfter(value, maxValues, maxDepth) < 0 {
+		return fmt.Errorf("the value is past the limit of %d values or of %d levels", maxValues, maxDepth)
+	}
+	return nil
+}
 
 func roomAfter(value py.Value, room, levels int) int {
 	text, _ := value.(string)

@@ -150,6 +150,8 @@ func (b *builder) settleKeys(mapping *Node, raw *yaml.Node) error {
 		case key.kind != scalarKind:
 			return key.Errorf("a key must be a single value, not %s", key.describe()).
 				WithHint(`put quotes around a value that starts with a brace, as in "{{ ... }}"`)
+		case raw.Content[i].Style == 0 && strings.HasPrefix(strings.TrimPrefix(key.written, "-"), noBreakSpace):
+			return key.Errorf("this line is indented with no-break spaces, which YAML takes for part of a key").WithHint(noBreakSpaceHint)
 		case raw.Content[i].Tag == "!!merge":
 			pairs, err := mergedPairs(key, value)
 			if err != nil {

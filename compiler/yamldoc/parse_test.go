@@ -61,6 +61,9 @@ func TestErrors(t *testing.T) {
 	}{
 		{"indentation", "models:\n  - name: a\n  - name: b\n   x: 1\n  - name: c\n", 4, "indented like"},
 		{"tab", "a:\n  b: 1\n\tc: 2\n", 3, "not tabs"},
+		{"no-break indentation", "a:\n  b: 1\n\u00a0\u00a0c: 2\n", 3, "no-break spaces"},
+		{"no-break space after a dash", "a:\n  -\u00a0b: 1\n", 2, "no-break spaces"},
+		{"no-break space after a colon", "- a:\u00a0x\n  b: 1\n", 2, "no-break spaces"},
 		{"colon in text", "a: 1\nb: note: this\nc: 1\n", 2, "quotes around text"},
 		{"open quote", "a: 'x\nb: 1\nc: 2\n", 1, "close the quote"},
 		{"open bracket", "a: 1\nb: [x, y\nc: 2\n", 2, "close the bracket"},

@@ -53,8 +53,8 @@ func (n *Node) render(th *jinja.Thread) (*Node, error) {
 	if undefined, ok := value.(py.Undefined); ok {
 		return nil, n.Errorf("%v", undefined.Err())
 	}
-	if !withinLimits(value) {
-		return nil, n.Errorf("the result is past the limit of %d values or of %d levels", maxValues, maxDepth)
+	if err := CheckSize(value); err != nil {
+		return nil, n.Errorf("%v", err)
 	}
 	return n.With(value), nil
 }

@@ -7,6 +7,12 @@ import (
 	"purlin/compiler/diag"
 )
 
+// No-break spaces come with text that is copied from a web page or a document.
+const (
+	noBreakSpace     = "\u00a0"
+	noBreakSpaceHint = "replace the no-break spaces (U+00A0) with plain ones"
+)
+
 // syntaxError explains the library's error, on the line that caused it.
 func syntaxError(file, text string, err error) error {
 	problem := strings.TrimPrefix(err.Error(), "yaml: ")
@@ -17,6 +23,9 @@ func syntaxError(file, text string, err error) error {
 	d := diag.Errorf(diag.Position{File: file, Line: line}, "invalid YAML: %s", problem)
 	d.Source = diag.Line(text, line)
 	d.Hint = remedy(problem, d.Source)
+	if strings.Contains(diag.Line(text, line-1)+d.Source, noBreakSpace) {
+		d.Hint = noBreakSpaceHint + " on this line and the one above, or " + d.Hint
+	}
 	return d
 }
 

@@ -13,10 +13,10 @@ import (
 	"purlin/compiler/dialect"
 	"purlin/compiler/manifest"
 	"purlin/compiler/py"
+	"purlin/compiler/seed"
 	"purlin/runner/artifact"
 	"purlin/runner/event"
 	"purlin/runner/lease"
-	"purlin/runner/seed"
 	"purlin/runner/session"
 )
 

@@ -10,8 +10,8 @@ import (
 	"purlin/compiler/dbt/agate"
 	"purlin/compiler/dialect"
 	"purlin/compiler/py"
+	"purlin/compiler/seed"
 	"purlin/runner/event"
-	"purlin/runner/seed"
 )
 
 // Seed reads the node's CSV file.
@@ -20,13 +20,7 @@ func (j *Job) Seed() (*seed.File, error) {
 		return j.seedFile, nil
 	}
 	var err error
-	j.seedFile, err = seed.Read(j.ctx, filepath.Join(j.run.Project.Workspace.Dir, j.node.At.File), seed.Options{
-		Shown:       j.node.At.File,
-		Delimiter:   j.node.Config.Text("delimiter"),
-		ColumnTypes: j.node.Config.Dict.Dict("column_types"),
-		Dialect:     j.dialect,
-		Slow:        j.node.Config.Value("fast") == false,
-	})
+	j.seedFile, err = seed.Read(j.ctx, filepath.Join(j.run.Project.Workspace.Dir, j.node.At.File), seed.OptionsOf(j.node, j.dialect))
 	return j.seedFile, err
 }
 
@@ -34,6 +28,9 @@ func (j *Job) seed() error {
 	file, err := j.Seed()
 	if err != nil {
 		return err
+	}
+	if file.HeaderUnderTitle > 0 {
+		j.log(event.Info, "%s: line %d is taken for the header, and what is above it for a title", j.node.At.File, file.HeaderUnderTitle)
 	}
 	if file.EmptyAtEnd > 0 {
 		j.log(event.Info, `%s: rows of nothing but separators at the end are left out (%d). To keep one as a row of NULLs, write "" in a cell`, j.node.At.File, file.EmptyAtEnd)

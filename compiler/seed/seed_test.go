@@ -9,6 +9,7 @@ import (
 	"strings"
 	"testing"
 
+	"purlin/compiler/diag"
 	"purlin/compiler/dialect"
 	"purlin/compiler/py"
 )
@@ -79,6 +80,9 @@ func TestFilesAsPeopleSaveThem(t *testing.T) {
 		"Customers,\nAs of March,\n,\nid,name\n1,Zoë\n2,Ng\n",
 		"Our customers\nid;name\n1;Zoë\n2;Ng\n",
 		"Customers, March;\n\nid;name\n1;Zoë\n2;Ng\n",
+		"Tabelle1\nid\tname\n1\tZoë\n2\tNg\n",
+		"sep=^\nid^name\n1^Zoë\n2^Ng\n",
+		"\ufeff\ufeff\"id\",name\u200b\n1,Zoë\n2,Ng\n",
 	} {
 		check(t, content, Options{}, "id INTEGER,name VARCHAR / 1|Zoë / 2|Ng")
 	}
@@ -112,8 +116,18 @@ func TestLayout(t *testing.T) {
 		{"a,b\nx,y,z\n1,2,3\n", "t.csv:2: the header on line 1 has names for 2 of the 3 cells"},
 		{"a;b\n1;2\nTotal\n", "t.csv:3: this row has cells for 1 of the 2 columns"},
 		{"a;b\tc\n1;2\t3\n", "t.csv:1: the cells could be separated by"},
+		{"id;name, first\n1;Ng, Li\n", `t.csv:1: the cells could be separated by "," or by ";"`},
+		{"id,lat;lon\n1,5;6\n", "id INTEGER,lat;lon VARCHAR / 1|5;6"},
 		{"a, A\n1,2\n", "t.csv:1: columns 1 and 2 are both named 'A'"},
+		{",b\n0,1\n", "a INTEGER,b INTEGER / 0|1"},
 		{",a\n0,1\n", "t.csv:1: column 1 has no name"},
+		{"a,,c\n0,1,2\n", "t.csv:1: column 2 has no name"},
+		{"sep=;\na, b;c\nx;1,5\n", "a, b VARCHAR,c VARCHAR / x|1,5"},
+		{"a\r\r\n1\r\r\n\"2\r\r\n3\"\r\r\n", "a VARCHAR / 1 / 2\n3"},
+		{"a\r1\r\r3\r", "a INTEGER / 1 / NULL / 3"},
+		{"Customers, March\n\nid,name\n1,x\n2,y\n", "t.csv:1: this line could be the header, or a title above the header on line 3"},
+		{"a,b\n\nx,y\n\n1,x\n\n2,y\n", "a VARCHAR,b VARCHAR / x|y / 1|x / 2|y"},
+		{"a,b\n" + strings.Repeat(",", maxCells), "t.csv:2: the row has more than the limit"},
 		{"a,b\n1,\"x\n2,y\n", "t.csv:2: a quote opens here and is not closed"},
 		{"a,b\n1,\"x\n2,\"y\"\n", "t.csv:2: the quoted cell"},
 		{"a,b\n1,\"x \\\"y\\\"\" z\n", "t.csv:2: the quoted cell"},
@@ -152,6 +166,7 @@ func TestInference(t *testing.T) {
 		{"12_034", "VARCHAR", same},
 		{"+15551234567", "VARCHAR", same},
 		{"12e999", "VARCHAR", same},
+		{"1.989e30|5|1e40", "DOUBLE", same},
 		{"1,000|$5", "VARCHAR", same},
 		{"Nan|Inf", "VARCHAR", same},
 		{"TRUE| false", "BOOLEAN", "true|false"},
@@ -194,6 +209,9 @@ func TestDeclaredTypes(t *testing.T) {
 		{"text", "007| 1 ", "007| 1 "},
 		{"int", "007|1,234|1 000|2.0|null", "7|1234|1000|2|NULL"},
 		{"int", "1.000|1.234.567", "1000|1234567"},
+		{"int", "500|1.000", "t.csv:3: '1.000' in the column 'v' could mean 1 or 1000"},
+		{"int", "1.000|0.000", "1|0"},
+		{"decimal(9,0)", "1,234", "1234"},
 		{"int", "1|2.9", "t.csv:3: '2.9' in the column 'v' would be rounded"},
 		{"int", "2147483647|2147483648", "t.csv:3: '2147483648' in the column 'v' does not fit int"},
 		{"utinyint", "-1", "t.csv:2: '-1' in the column 'v' does not fit"},
@@ -219,7 +237,7 @@ func TestDeclaredTypes(t *testing.T) {
 		{"timestamp", "2024-01-02|1/13/2024 12:05 AM|2024-01-02 24:00:00 UTC", "2024-01-02 00:00:00|2024-01-13 00:05:00|2024-01-03 00:00:00"},
 		{"timestamp", "2024-01-02 10:00:00.1234567", "2024-01-02 10:00:00.1234567"},
 		{"timestamptz", "2024-01-02 10:00:00 -0700|2024-01-02 10:00 Asia/Tokyo", "2024-01-02 10:00:00-07:00|2024-01-02 10:00:00 Asia/Tokyo"},
-		{"time", "1:05 pm", "13:05:00"},
+		{"time", "1:05 pm|1:05 p.m.|1899-12-30 13:05:00", "13:05:00|13:05:00|13:05:00"},
 		{"json", "null|[1]", "null|[1]"},
 	}
 	for _, tt := range tests {
@@ -231,6 +249,31 @@ func TestDeclaredTypes(t *testing.T) {
 	types := py.DictOf("b", "double")
 	check(t, "a;b\n1;1.234\n", Options{ColumnTypes: types}, "t.csv:2: '1.234' in the column 'b' could mean 1.234 or 1234")
 	check(t, "a;b\n1;1.234\n", Options{ColumnTypes: types, Delimiter: ";"}, "a INTEGER,b double / 1|1.234")
+	check(t, "a,b\n1.234,\"1,5\"\n", Options{ColumnTypes: types}, "t.csv:2: '1.234' in the column 'a' could mean 1.234 or 1234")
+	check(t, "a,b\n1.2,\"1,5\"\n", Options{ColumnTypes: types}, "a DOUBLE,b double / 1.2|1.5")
+	check(t, "a;b\n1;2,125\n", Options{ColumnTypes: py.DictOf("b", "int")}, "t.csv:2: '2,125' in the column 'b' could mean 2125 or 2.125")
+}
+
+func TestFixture(t *testing.T) {
+	for text, want := range map[string]string{
+		" \n":                  "[]",
+		"a,b\n":                "[]",
+		"a\n1\n\n\"\"\n":       "[{'a': '1'}, {'a': None}]",
+		"a ; b;\r007;x;\r;;\r": "[{'a': '007', 'b': 'x'}, {'a': None, 'b': None}]",
+		"a,b\nnull\n":          "[{'a': 'null', 'b': None}]",
+		"a,b\n1,2\n\n3,4,5\n":  "t.yml:13: the header on line 10 has names for 2 of the 3 cells",
+		"a,b\n1,\"x\n2,y\n":    "t.yml:11: a quote opens here",
+		"a,a\n1,2\n":           "t.yml:10: columns 1 and 2 are both named",
+	} {
+		rows, err := Fixture(text, diag.Position{File: "t.yml", Line: 10}, dialect.DuckDB)
+		got := py.Repr(py.ListOf(rows))
+		if err != nil {
+			got = err.Error()
+		}
+		if !strings.HasPrefix(got, want) {
+			t.Errorf("%q:\n got %s\nwant %s", text, got, want)
+		}
+	}
 }
 
 func TestResult(t *testing.T) {

@@ -1,6 +1,7 @@
 package seed
 
 import (
+	"cmp"
 	"slices"
 	"strings"
 
@@ -14,8 +15,8 @@ type declared struct {
 	name, written string
 	columnType    dialect.Type
 	conventions   []convention
-	// doubt is the first cell that the conventions read differently.
-	doubt finding
+	// doubt is the first cell that could be meant by either convention, and faintDoubt the first that only could among decimal commas.
+	doubt, faintDoubt finding
 }
 
 type convention struct {
@@ -46,7 +47,7 @@ func (d *declared) see(cell string, line int) {
 	var first string
 	for i := range d.conventions {
 		c := &d.conventions[i]
-		if c.refused.line > 0 {
+		if c.ruledOut() {
 			continue
 		}
 		text, verdict := c.read(cell)
@@ -58,51 +59,60 @@ func (d *declared) see(cell string, line int) {
 		}
 		if i == 0 {
 			first = text
-		} else if text != first && d.doubt.line == 0 && d.inDoubt(cell) {
-			d.doubt = finding{line: line, cell: cell}
+		} else if text != first {
+			d.noteDoubt(finding{line: line, cell: cell})
 		}
 	}
 }
 
-// inDoubt reports whether a cell that has two readings could be meant either way.
-func (d *declared) inDoubt(cell string) bool {
-	if !d.columnType.IsNumber() {
-		return true
+// noteDoubt takes a cell that has two readings. A whole 1,234 and a fractional 1.234 mean what they do in English.
+func (d *declared) noteDoubt(found finding) {
+	t := d.columnType
+	if whole := t.Class != dialect.Float && t.Scale == 0; t.IsNumber() && whole == strings.Contains(found.cell, ",") {
+		d.faintDoubt = cmp.Or(d.faintDoubt, found)
+	} else {
+		d.doubt = cmp.Or(d.doubt, found)
 	}
-	if strings.Contains(cell, ",") {
-		return d.columnType.Class != dialect.Integer
-	}
-	// 1.234 means what it does in dbt, except among the semicolons that come with decimal commas.
-	return d.file.hasDecimalCommas()
 }
 
-func (f *File) hasDecimalCommas() bool { return f.layout.guessed && f.layout.delimiter == ";" }
+func (c convention) ruledOut() bool { return c.refused.line > 0 }
 
-// wary infers a column's type in a file where 1.234 may be a thousand and more, and refuses to guess that.
+// undecided reports whether every convention still reads all the cells.
+func (d *declared) undecided() bool { return !slices.ContainsFunc(d.conventions, convention.ruledOut) }
+
+// hasDecimalCommas reports whether a column of declared numbers can only be read with those.
+func hasDecimalCommas(s survey) bool {
+	d, ok := s.(*declared)
+	return ok && d.columnType.IsNumber() && d.conventions[0].ruledOut() && !d.conventions[1].ruledOut()
+}
+
+// wary infers a column's type, and refuses to guess what 1.234 is in a file with decimal commas.
 type wary struct {
 	*inference
 	asNumber *declared
 }
 
 func (w *wary) see(cell string, line int) {
-	if w.inference.see(cell, line); w.numbers {
+	if w.inference.see(cell, line); w.numbers && strings.Contains(cell, ".") && w.asNumber.undecided() {
 		w.asNumber.see(cell, line)
 	}
 }
 
 func (w *wary) settle() (format, error) {
-	refused := func(c convention) bool { return c.refused.line > 0 }
-	if w.numbers && w.asNumber.doubt.line > 0 && !slices.ContainsFunc(w.asNumber.conventions, refused) {
-		return format{}, w.asNumber.ambiguous()
+	if err := w.asNumber.ambiguity(); w.numbers && err != nil {
+		return format{}, err
 	}
 	return w.inference.settle()
 }
 
 func (d *declared) settle() (format, error) {
+	if err := d.ambiguity(); err != nil {
+		return format{}, err
+	}
 	var possible []convention
 	furthest := d.conventions[0]
 	for _, c := range d.conventions {
-		if c.refused.line == 0 {
+		if !c.ruledOut() {
 			possible = append(possible, c)
 		} else if c.refused.line > furthest.refused.line {
 			furthest = c
@@ -111,8 +121,6 @@ func (d *declared) settle() (format, error) {
 	switch {
 	case len(possible) == 0:
 		return format{}, d.explain(furthest.refused)
-	case len(possible) > 1 && d.doubt.line > 0:
-		return format{}, d.ambiguous()
 	case possible[0].misfit.line > 0:
 		return format{}, d.explain(possible[0].misfit)
 	}
@@ -125,14 +133,26 @@ func (d *declared) errorf(at finding, format string, args ...any) *diag.Diagnost
 	return d.file.errorf(at.line, "%s in the column %s "+format, append([]any{shown(at.cell), shown(d.name)}, args...)...)
 }
 
-func (d *declared) ambiguous() error {
-	one, _ := d.conventions[0].read(d.doubt.cell)
-	other, _ := d.conventions[1].read(d.doubt.cell)
-	problem := d.errorf(d.doubt, "could mean %s or %s, and no other value settles it", one, other)
-	if d.columnType.IsNumber() {
-		return problem.WithHint(`write numbers as 1234.5; if a point is the decimal mark already, set the seed's 'delimiter' config`)
+// ambiguity returns an error if the column could be meant in two ways.
+func (d *declared) ambiguity() error {
+	// Semicolons come with decimal commas, unless the project has chosen them.
+	doubt, semicolons := d.doubt, d.file.layout.guessed && d.file.layout.delimiter == ";"
+	if semicolons || d.file.decimalCommas {
+		doubt = cmp.Or(doubt, d.faintDoubt)
 	}
-	return problem.WithHint("write dates as YYYY-MM-DD")
+	if doubt.line == 0 || !d.undecided() {
+		return nil
+	}
+	one, _ := d.conventions[0].read(doubt.cell)
+	other, _ := d.conventions[1].read(doubt.cell)
+	problem := d.errorf(doubt, "could mean %s or %s, and no other value settles it", one, other)
+	switch {
+	case !d.columnType.IsNumber():
+		return problem.WithHint("write dates as YYYY-MM-DD")
+	case doubt == d.faintDoubt && !d.file.decimalCommas:
+		return problem.WithHint(`write numbers as 1234.5; if the file's decimal mark is a point already, set the seed's 'delimiter' config`)
+	}
+	return problem.WithHint("write the file's numbers like 1234 and 1234.5")
 }
 
 func (d *declared) explain(at finding) error {

@@ -138,7 +138,12 @@ func momentReading(t dialect.Type, dayFirst bool) reading {
 
 func timeReading(t dialect.Type) reading {
 	return func(cell string) (string, verdict) {
-		c, ok := parseClock(strings.TrimSpace(cell))
+		text := strings.TrimSpace(cell)
+		c, ok := parseClock(text)
+		if !ok && strings.Contains(text, ":") {
+			// Some databases export a time on a made-up day.
+			_, c, ok = parseMoment(text, false)
+		}
 		if !ok {
 			return cell, unreadable
 		}

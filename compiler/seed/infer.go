@@ -100,6 +100,8 @@ type numberFacts struct {
 	least, most big.Int
 	// inexact is set when a double would print a value otherwise, and lossy when it could not give its digits back at all.
 	inexact, lossy bool
+	// astronomical is set by a number such as 2e30, for which dbt takes a double.
+	astronomical bool
 }
 
 const (
@@ -107,6 +109,8 @@ const (
 	safeDigits = 9
 	// doubleDigits are the most that programs print of a double.
 	doubleDigits = 17
+	// decimalDigits are the most that dbt takes for a whole number.
+	decimalDigits = 28
 	// phoneDigits after a plus sign make a telephone number.
 	phoneDigits = 7
 )
@@ -127,6 +131,7 @@ func (f *numberFacts) see(cell string) bool {
 	}
 	f.finite = true
 	f.wholeDigits, f.scale = max(f.wholeDigits, n.wholeDigits()), max(f.scale, n.scale())
+	f.astronomical = f.astronomical || n.wholeDigits() > decimalDigits && strings.ContainsAny(cell, "eE")
 	if !n.survivesDouble(-1) {
 		f.inexact, f.lossy = true, f.lossy || len(n.digits) > doubleDigits || !n.survivesDouble(len(n.digits))
 	}
@@ -168,6 +173,8 @@ func (f *numberFacts) typeWord(d *dialect.Dialect) string {
 	switch {
 	case !f.finite:
 		return "text"
+	case f.astronomical && !f.inexact:
+		return "double"
 	case exact && f.scale == 0:
 		for _, word := range []string{"integer", "bigint"} {
 			if t := d.ParseType(word); t.Min.Cmp(&f.least) <= 0 && t.Max.Cmp(&f.most) >= 0 {

@@ -1,15 +1,19 @@
 // Package seed reads a seed's CSV file in bounded memory: once to settle its layout and types, and again for its rows.
+// It also reads the CSV rows of unit tests.
 package seed
 
 import (
 	"cmp"
 	"context"
 	"fmt"
+	"io"
 	"iter"
 	"os"
+	"slices"
 
 	"purlin/compiler/diag"
 	"purlin/compiler/dialect"
+	"purlin/compiler/manifest"
 	"purlin/compiler/py"
 )
 
@@ -25,6 +29,17 @@ type Options struct {
 	Slow bool
 }
 
+// OptionsOf returns the options that a seed's node sets.
+func OptionsOf(node *manifest.Node, d *dialect.Dialect) Options {
+	return Options{
+		Shown:       node.At.File,
+		Delimiter:   node.Config.Text("delimiter"),
+		ColumnTypes: node.Config.Dict.Dict("column_types"),
+		Dialect:     d,
+		Slow:        node.Config.Value("fast") == false,
+	}
+}
+
 // Column is a column of a seed.
 type Column struct {
 	Name string
@@ -38,15 +53,28 @@ type File struct {
 	Count   int64
 	// EmptyAtEnd is how many rows of nothing but separators end the file. They are left out.
 	EmptyAtEnd int
+	// HeaderUnderTitle is the header's line if a title above it is left out, and else 0.
+	HeaderUnderTitle int
 
-	ctx     context.Context
+	source
 	path    string
-	options Options
 	stat    os.FileInfo
 	layout  *layout
 	formats []format
+	// decimalCommas is set when a declared column has them, so that 1.234 in another may be over a thousand.
+	decimalCommas bool
 	// apostrophes is set when they are the file's quotes.
 	apostrophes bool
+}
+
+// source is CSV text that can be read several times.
+type source struct {
+	ctx     context.Context
+	options Options
+	open    func() (io.ReadCloser, error)
+	size    int64
+	// linesAbove is how many lines of the file stand before the text.
+	linesAbove int
 }
 
 // format is how the cells of a column are read.
@@ -69,13 +97,17 @@ type survey interface {
 // Read checks the whole file at path. Its errors are diagnostics, with one for each column that has a bad value.
 // Once ctx ends, so does any reading of the file.
 func Read(ctx context.Context, path string, options Options) (*File, error) {
-	f := &File{ctx: ctx, path: path, options: options}
+	f := &File{path: path, source: source{ctx: ctx, options: options, open: func() (io.ReadCloser, error) { return os.Open(path) }}}
 	var err error
 	if f.stat, err = os.Stat(path); err != nil {
 		return nil, f.unreadable(err)
 	}
+	f.size = f.stat.Size()
 	if f.layout, err = f.findLayout(); err != nil {
 		return nil, err
+	}
+	if f.layout.titled {
+		f.HeaderUnderTitle = f.layout.header.line
 	}
 	f.apostrophes = f.copied() && f.quotesWithApostrophes()
 	surveys := f.surveys()
@@ -90,6 +122,14 @@ func Read(ctx context.Context, path string, options Options) (*File, error) {
 			}
 		}
 	}
+	if err := f.settle(surveys); err != nil {
+		return nil, err
+	}
+	return f, nil
+}
+
+func (f *File) settle(surveys []survey) error {
+	f.decimalCommas = slices.ContainsFunc(surveys, hasDecimalCommas)
 	var problems diag.Collector
 	for i, s := range surveys {
 		format, err := s.settle()
@@ -97,10 +137,7 @@ func Read(ctx context.Context, path string, options Options) (*File, error) {
 		f.formats = append(f.formats, format)
 		f.Columns = append(f.Columns, Column{f.layout.names[i], format.columnType})
 	}
-	if err := problems.Err(); err != nil {
-		return nil, err
-	}
-	return f, nil
+	return problems.Err()
 }
 
 func (f *File) surveys() []survey {
@@ -108,17 +145,15 @@ func (f *File) surveys() []survey {
 	for i, name := range f.layout.names {
 		if declared := cmp.Or(f.options.ColumnTypes.Text(name), f.options.ColumnTypes.Text(f.layout.header.cells[i])); declared != "" {
 			surveys[i] = f.newDeclared(name, declared)
-		} else if f.hasDecimalCommas() {
-			surveys[i] = &wary{newInference(f.options.Dialect, false), f.newDeclared(name, "double")}
 		} else {
-			surveys[i] = newInference(f.options.Dialect, !f.copied() && !f.layout.guessed)
+			surveys[i] = &wary{newInference(f.options.Dialect, !f.copied() && !f.layout.guessed), f.newDeclared(name, "double")}
 		}
 	}
 	return surveys
 }
 
 // copied reports whether dbt would have the warehouse read the file itself.
-func (f *File) copied() bool { return f.options.Dialect.CopiesSeeds() && !f.options.Slow }
+func (f *source) copied() bool { return !f.options.Slow && f.options.Dialect.CopiesSeeds() }
 
 // Rows reads the file again, and yields cells that are nil or text to cast to their column's type. It reuses the row.
 func (f *File) Rows() iter.Seq2[[]*string, error] {
@@ -190,11 +225,11 @@ func (f *File) Result() (*dialect.Result, error) {
 	return table, nil
 }
 
-func (f *File) errorf(line int, format string, args ...any) *diag.Diagnostic {
+func (f *source) errorf(line int, format string, args ...any) *diag.Diagnostic {
 	return diag.Errorf(diag.Position{File: f.options.Shown, Line: line}, format, args...)
 }
 
-func (f *File) unreadable(err error) error {
+func (f *source) unreadable(err error) error {
 	problem := f.errorf(0, "cannot read the seed: %v", err)
 	problem.Cause = err
 	return problem

@@ -53,9 +53,10 @@ func parseClock(text string) (c clock, ok bool) {
 		}
 	}
 	text = strings.TrimSpace(text)
-	if half, rest, _ := strings.Cut(text, " "); strings.EqualFold(half, "am") || strings.EqualFold(half, "pm") {
+	word, rest, _ := strings.Cut(text, " ")
+	if half := strings.ToLower(strings.ReplaceAll(word, ".", "")); half == "am" || half == "pm" {
 		ok = ok && c.hour <= 12
-		if c.hour, text = c.hour%12, rest; strings.EqualFold(half, "pm") {
+		if c.hour, text = c.hour%12, rest; half == "pm" {
 			c.hour += 12
 		}
 	}

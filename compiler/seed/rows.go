@@ -24,7 +24,7 @@ func (f *File) dataRows() iter.Seq2[record, error] {
 					waiting++
 				}
 			case !fits(row.cells, width, headerCells) && !f.pads(row):
-				yield(row, f.ragged(row))
+				yield(row, f.ragged(f.layout, row))
 				return
 			default:
 				for ; waiting > 0; waiting-- {
@@ -52,8 +52,7 @@ func (f *File) pads(row record) bool {
 	return len(row.cells) < len(l.names) && !f.copied() && !l.guessed && l.header.line == 1
 }
 
-func (f *File) ragged(row record) error {
-	l := f.layout
+func (f *source) ragged(l *layout, row record) error {
 	problem := f.errorf(row.line, "the header on line %d has names for %d of the %d cells in this row", l.header.line, len(l.names), len(row.cells)).
 		WithHint("put quotes around a cell that holds %q; or, if line %d is a title, delete it", l.delimiter, l.header.line)
 	if len(row.cells) < len(l.names) {

@@ -5,13 +5,16 @@ import (
 	"bytes"
 	"errors"
 	"iter"
-	"os"
 	"strings"
 	"unicode/utf8"
 )
 
-// maxRowBytes bounds the memory that one row, or one quote that is never closed, can take.
-const maxRowBytes = 32 << 20
+const (
+	// maxRowBytes bounds the memory that one row, or one quote that is never closed, can take.
+	maxRowBytes = 32 << 20
+	// maxCells is above the 16,384 columns of a spreadsheet, which some exports write out in full.
+	maxCells = 20_000
+)
 
 // record is one row of the file. Its cells are reused.
 type record struct {
@@ -25,16 +28,16 @@ type record struct {
 
 // records yields every row of the file. encoding/csv will not do: it drops blank lines, which are NULLs in a file
 // of one column, and takes a quote inside a cell only in a mode where one that is never closed swallows the rows after it.
-func (f *File) records(delimiter string) iter.Seq2[record, error] {
+func (f *source) records(delimiter string) iter.Seq2[record, error] {
 	return func(yield func(record, error) bool) {
-		file, err := os.Open(f.path)
+		file, err := f.open()
 		if err != nil {
 			yield(record{}, f.unreadable(err))
 			return
 		}
 		defer file.Close()
-		r := &recordReader{file: f, delimiter: delimiter, lines: bufio.NewScanner(file)}
-		r.lines.Buffer(make([]byte, min(f.stat.Size()+1, 256<<10)), maxRowBytes)
+		r := &recordReader{file: f, delimiter: delimiter, lines: bufio.NewScanner(file), number: f.linesAbove}
+		r.lines.Buffer(make([]byte, min(f.size+1, 256<<10)), maxRowBytes)
 		r.lines.Split(splitLines)
 		for r.nextLine() {
 			if row := r.record(); r.problem != nil || !yield(row, nil) {
@@ -47,22 +50,24 @@ func (f *File) records(delimiter string) iter.Seq2[record, error] {
 	}
 }
 
-// splitLines cuts after LF, CRLF or a lone CR.
+// splitLines cuts after LF, CRLF or a lone CR, and after the CR CR LF of programs that convert a line end twice.
 func splitLines(data []byte, atEOF bool) (int, []byte, error) {
 	end := bytes.IndexAny(data, "\r\n") + 1
 	switch {
 	case end == 0 && atEOF && len(data) > 0:
 		end = len(data)
-	case end == 0, end == len(data) && data[end-1] == '\r' && !atEOF:
+	case end == 0, data[end-1] == '\r' && len(data) < end+2 && !atEOF:
 		return 0, nil, nil
-	case data[end-1] == '\r' && end < len(data) && data[end] == '\n':
+	case bytes.HasPrefix(data[end-1:], []byte("\r\n")):
 		end++
+	case bytes.HasPrefix(data[end-1:], []byte("\r\r\n")):
+		end += 2
 	}
 	return end, data[:end], nil
 }
 
 type recordReader struct {
-	file      *File
+	file      *source
 	delimiter string
 	lines     *bufio.Scanner
 	number    int
@@ -81,7 +86,8 @@ func (r *recordReader) nextLine() bool {
 	r.number++
 	if !r.lines.Scan() {
 		if err := r.lines.Err(); errors.Is(err, bufio.ErrTooLong) {
-			r.problem = r.file.errorf(r.number, "the row is longer than the limit of %d MB", maxRowBytes>>20)
+			r.problem = r.file.errorf(r.number, "the row is longer than the limit of %d MB", maxRowBytes>>20).
+				WithHint("shorten its cells, or put line breaks between the rows")
 		} else if err != nil {
 			r.problem = r.file.unreadable(err)
 		}
@@ -89,7 +95,7 @@ func (r *recordReader) nextLine() bool {
 	}
 	line := r.lines.Text()
 	if r.number == 1 {
-		line, r.windows = strings.TrimPrefix(line, "\ufeff"), strings.HasSuffix(line, "\r\n")
+		line, r.windows = strings.TrimLeft(line, "\ufeff"), strings.HasSuffix(line, "\r\n")
 	}
 	r.rest = strings.TrimRight(line, "\r\n")
 	r.ending = line[len(r.rest):]
@@ -114,7 +120,10 @@ func (r *recordReader) record() record {
 			cell, r.rest, more = strings.Cut(r.rest, r.delimiter)
 			row.bare = row.bare && strings.TrimSpace(cell) == ""
 		}
-		r.cells = append(r.cells, cell)
+		if r.cells = append(r.cells, cell); len(r.cells) > maxCells {
+			r.problem = r.file.errorf(row.line, "the row has more than the limit of %d cells", maxCells).
+				WithHint("delete the columns that are not needed, or put line breaks between the rows")
+		}
 	}
 	row.cells = r.cells
 	return row
@@ -179,8 +188,8 @@ func (r *recordReader) readToClosingQuote(inside string) (cell, after string, cl
 			return text.String(), after, true
 		default:
 			text.WriteString(before)
-			if r.windows {
-				r.ending = strings.Replace(r.ending, "\r\n", "\n", 1)
+			if r.windows && strings.HasSuffix(r.ending, "\r\n") {
+				r.ending = "\n"
 			}
 			text.WriteString(r.ending)
 			if !r.nextLine() {
