@@ -26,7 +26,12 @@ func (r *reporter) emit(e event.Event) {
 	case event.Statement:
 		masked.SQL = r.secrets.Mask(masked.SQL)
 		e = masked
+	case event.NodeStarted:
+		masked.Label = r.secrets.Mask(masked.Label)
+		e = masked
 	case event.NodeFinished:
+		masked.Label = r.secrets.Mask(masked.Label)
+		e = masked
 		// In place, since the artifacts are written from the same result.
 		masked.Result.Message = r.secrets.Mask(masked.Result.Message)
 	}

@@ -26,14 +26,21 @@ func SecretsIn(environ []string) *Secrets {
 	return s
 }
 
-// Add marks a value as secret.
+// Add marks a value as secret, also as SQL quotes it and as DuckDB shows it in a path.
 func (s *Secrets) Add(value string) {
 	if value = strings.TrimSpace(value); s == nil || value == "" {
 		return
 	}
 	s.mu.Lock()
 	defer s.mu.Unlock()
-	s.values = append(s.values, value)
+	doubled := func(text, mark string) string { return strings.ReplaceAll(text, mark, mark+mark) }
+	for _, form := range []string{
+		value, doubled(value, `"`), doubled(value, "'"), doubled(doubled(value, "'"), `\`), strings.ReplaceAll(value, `\`, "/"),
+	} {
+		if !slices.Contains(s.values, form) {
+			s.values = append(s.values, form)
+		}
+	}
 	// Longest first, so that a secret inside another does not leave the rest of that one showing.
 	slices.SortFunc(s.values, func(a, b string) int { return len(b) - len(a) })
 }
