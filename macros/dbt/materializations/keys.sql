@@ -29,11 +29,11 @@
 {%- endmacro %}
 
 {% macro is_a_new_key(keys) -%}
-  {% for key in keys %}({{ key }}) is not distinct from DBT_INTERNAL_SOURCE.dbt_unique_key_{{ loop.index }}{{ ' and ' if not loop.last }}{% endfor %}
+  {% for key in keys %}({{ key }}) is not distinct from DBT_INTERNAL_SOURCE.purlin_unique_key_{{ loop.index }}{{ ' and ' if not loop.last }}{% endfor %}
 {%- endmacro %}
 
 {% macro numbered_keys(keys) -%}
-  {% for key in keys %}{{ key }} as dbt_unique_key_{{ loop.index }}{{ ', ' if not loop.last }}{% endfor %}
+  {% for key in keys %}{{ key }} as purlin_unique_key_{{ loop.index }}{{ ', ' if not loop.last }}{% endfor %}
 {%- endmacro %}
 
 {% macro get_keys_sql(relation, unique_key) %}select {{ dbt.unique_key_parts(unique_key) | join(', ') }} from {{ relation }}{% endmacro %}

@@ -30,12 +30,12 @@ from (
   {%- if closes_deletes and adapter.type_class(time_type) in ('integer', 'decimal', 'float') -%}
     {%- do exceptions.raise_compiler_error('hard_deletes ends a version at the time of the run, but updated_at is ' ~ time_type ~ ': make it a timestamp, or ignore deletes') -%}
   {%- endif -%}
-  {%- set now = 'cast(' ~ snapshot_get_time() ~ ' as ' ~ time_type ~ ')' if is_time or closes_deletes else 'dbt_past_end' -%}
+  {%- set now = 'cast(' ~ snapshot_get_time() ~ ' as ' ~ time_type ~ ')' if is_time or closes_deletes else 'purlin_past_end' -%}
   {%- set is_change -%}
     snapshotted_data.{{ meta.dbt_scd_id }} is null or {{ strategy.row_changed }}{{ " or snapshotted_data." ~ meta.dbt_is_deleted ~ " = 'True'" if marks_deletes }}
   {%- endset -%}
   {%- set source_keys = [] -%}
-  {%- for _ in keys %}{% do source_keys.append('source_data.dbt_unique_key_' ~ loop.index) %}{% endfor -%}
+  {%- for _ in keys %}{% do source_keys.append('source_data.purlin_unique_key_' ~ loop.index) %}{% endfor -%}
 with source_data as {{ 'materialized ' if strategy.tally and closes_deletes }}(
   select *, {{ identity }} from (
 {{ source_sql }}
@@ -45,54 +45,54 @@ snapshotted_data as (
   select *, {{ identity }} from {{ target_relation }} where {{ dbt.snapshot_is_current(meta.dbt_valid_to) }}
 ),
 closed_data as (
-  select {{ identity }}, max({{ meta.dbt_valid_to }}) as dbt_past_end
+  select {{ identity }}, max({{ meta.dbt_valid_to }}) as purlin_past_end
   from {{ target_relation }} where not {{ dbt.snapshot_is_current(meta.dbt_valid_to) }}
   group by {{ range(1, parts | length + 1) | join(', ') }}
 ),
 compared as (
-  select source_data.*, snapshotted_data.{{ meta.dbt_scd_id }} as dbt_past_id, snapshotted_data.{{ meta.dbt_valid_from }} as dbt_past_start,
+  select source_data.*, snapshotted_data.{{ meta.dbt_scd_id }} as purlin_past_id, snapshotted_data.{{ meta.dbt_valid_from }} as purlin_past_start,
     {#- As a filter, the tally could be moved below a join of the query, and miss the rows that it repeats. #}
-    {{ dbt.tally_key(strategy.tally, source_keys, is_change) if strategy.tally else is_change }} as dbt_is_change
+    {{ dbt.tally_key(strategy.tally, source_keys, is_change) if strategy.tally else is_change }} as purlin_is_change
   from source_data
   left join snapshotted_data on {{ dbt.snapshot_same_identity(parts, 'source_data', 'snapshotted_data') }}
 ),
 changed as (
-  select compared.*, coalesce(dbt_past_start, closed_data.dbt_past_end) as dbt_past_end
+  select compared.*, coalesce(purlin_past_start, closed_data.purlin_past_end) as purlin_past_end
   from compared
   left join closed_data on {{ dbt.snapshot_same_identity(parts, 'compared', 'closed_data') }}
-  where dbt_is_change
+  where purlin_is_change
 ),
 dated as (
-  select *, {{ dbt.snapshot_version_id(strategy, columns) }} as dbt_new_id, {{ strategy.updated_at }} as dbt_changed_at,
-    dbt_past_end is null and (dbt_past_id is null or {{ strategy.updated_at }} is not null) or {{ strategy.updated_at }} > dbt_past_end as dbt_in_order
+  select *, {{ dbt.snapshot_version_id(strategy, columns) }} as purlin_new_id, {{ strategy.updated_at }} as purlin_changed_at,
+    purlin_past_end is null and (purlin_past_id is null or {{ strategy.updated_at }} is not null) or {{ strategy.updated_at }} > purlin_past_end as purlin_in_order
   from changed
 ),
 versions as (
-  select *, case when dbt_in_order then dbt_changed_at else greatest({{ now }}, coalesce(dbt_past_end, {{ now }})) end as dbt_starts_at from dated
+  select *, case when purlin_in_order then purlin_changed_at else greatest({{ now }}, coalesce(purlin_past_end, {{ now }})) end as purlin_starts_at from dated
 )
 {%- if closes_deletes %},
 vanished as (
-  select *, greatest({{ now }}, coalesce({{ meta.dbt_valid_from }}, {{ now }})) as dbt_gone_at from snapshotted_data
+  select *, greatest({{ now }}, coalesce({{ meta.dbt_valid_from }}, {{ now }})) as purlin_gone_at from snapshotted_data
   where not exists (select 1 from source_data where {{ dbt.snapshot_same_identity(parts, 'source_data', 'snapshotted_data') }})
     {{- " and " ~ meta.dbt_is_deleted ~ " is distinct from 'True'" if marks_deletes }}
 )
 {%- endif %}
 select 'insert' as dbt_change_type, {{ names }},
-  case when dbt_in_order then dbt_new_id else {{ snapshot_hash_arguments(['dbt_new_id', 'dbt_past_id', snapshot_get_time()]) }} end as {{ meta.dbt_scd_id }},
-  dbt_changed_at as {{ meta.dbt_updated_at }}, dbt_starts_at as {{ meta.dbt_valid_from }},
-  {{ dbt.snapshot_open_end('dbt_starts_at') }} as {{ meta.dbt_valid_to }}{{ ", 'False' as " ~ meta.dbt_is_deleted if marks_deletes }}
+  case when purlin_in_order then purlin_new_id else {{ snapshot_hash_arguments(['purlin_new_id', 'purlin_past_id', snapshot_get_time()]) }} end as {{ meta.dbt_scd_id }},
+  purlin_changed_at as {{ meta.dbt_updated_at }}, purlin_starts_at as {{ meta.dbt_valid_from }},
+  {{ dbt.snapshot_open_end('purlin_starts_at') }} as {{ meta.dbt_valid_to }}{{ ", 'False' as " ~ meta.dbt_is_deleted if marks_deletes }}
 from versions
 union all
-select 'update', {{ names }}, dbt_past_id, dbt_changed_at, dbt_starts_at, dbt_starts_at{{ ", 'False'" if marks_deletes }}
-from versions where dbt_past_id is not null
+select 'update', {{ names }}, purlin_past_id, purlin_changed_at, purlin_starts_at, purlin_starts_at{{ ", 'False'" if marks_deletes }}
+from versions where purlin_past_id is not null
 {%- if closes_deletes %}
 union all
-select 'delete', {{ names }}, {{ meta.dbt_scd_id }}, dbt_gone_at, dbt_gone_at, dbt_gone_at{{ ", 'False'" if marks_deletes }} from vanished
+select 'delete', {{ names }}, {{ meta.dbt_scd_id }}, purlin_gone_at, purlin_gone_at, purlin_gone_at{{ ", 'False'" if marks_deletes }} from vanished
 {%- endif %}
 {%- if marks_deletes and closes_deletes %}
 union all
 select 'insert', {{ names }}, {{ snapshot_hash_arguments([meta.dbt_scd_id, snapshot_get_time()]) }},
-  dbt_gone_at, dbt_gone_at, {{ dbt.snapshot_open_end('dbt_gone_at') }}, 'True'
+  purlin_gone_at, purlin_gone_at, {{ dbt.snapshot_open_end('purlin_gone_at') }}, 'True'
 from vanished
 {%- endif %}
 {%- endmacro %}
@@ -162,7 +162,7 @@ select {{ insert_cols | join(', ') }} from {{ source }} where dbt_change_type = 
 
 {# An identity has a single part only where no source row lacks it. #}
 {% macro snapshot_same_identity(parts, left, right) -%}
-  {% for _ in parts %}{{ left }}.dbt_unique_key_{{ loop.index }} {{ '=' if parts | length == 1 else 'is not distinct from' }} {{ right }}.dbt_unique_key_{{ loop.index }}{{ ' and ' if not loop.last }}{% endfor %}
+  {% for _ in parts %}{{ left }}.purlin_unique_key_{{ loop.index }} {{ '=' if parts | length == 1 else 'is not distinct from' }} {{ right }}.purlin_unique_key_{{ loop.index }}{{ ' and ' if not loop.last }}{% endfor %}
 {%- endmacro %}
 
 {# The strategy's id, except where two keys could share it: it reads NULL as '' and joins parts with '|'. #}
