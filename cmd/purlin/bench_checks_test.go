@@ -58,6 +58,8 @@ select *, md5(id || '|' || changed) as dbt_scd_id, changed as dbt_updated_at, ch
 type checkedLoad struct {
 	node, query, bareSQL string
 	isFirst              bool
+	// prepareSQL runs on the stored rows before the load.
+	prepareSQL string
 }
 
 func BenchmarkChecksOfAMerge(b *testing.B) {
@@ -70,6 +72,13 @@ func BenchmarkChecksOfAFirstSnapshot(b *testing.B) {
 
 func BenchmarkChecksOfASnapshot(b *testing.B) {
 	checkedLoad{node: "history", bareSQL: bareSnapshot, query: "select * from orders"}.benchmarkKeys(b)
+}
+
+func BenchmarkChecksOfASnapshotWithALongPast(b *testing.B) {
+	const closedVersions = `insert into history select * replace (
+  md5(dbt_scd_id) as dbt_scd_id, dbt_valid_from - interval 1 year as dbt_valid_from, dbt_valid_from as dbt_valid_to
+) from history where hash(id) % 2 = 0`
+	checkedLoad{node: "history", bareSQL: bareSnapshot, query: "select * from orders", prepareSQL: closedVersions}.benchmarkKeys(b)
 }
 
 func BenchmarkChecksOfASnapshotOfAJoin(b *testing.B) {
@@ -93,22 +102,24 @@ func (l checkedLoad) benchmark(b *testing.B, key string) {
 	original.start(sqlClient, "exec", ordersSQL(key, 0)).exits(0)
 	if !l.isFirst {
 		original.purlin("build", "--select", l.node)
-		original.start(sqlClient, "exec", ordersSQL(key, 1)).exits(0)
+		original.start(sqlClient, "exec", ordersSQL(key, 1)+";\n"+l.prepareSQL).exits(0)
 	}
-	var checkedRuns, bareRuns []cost
+	var bareRuns, ratios []cost
 	for b.Loop() {
 		checked, got := l.onCopy(original, "purlin", "build", "--select", l.node)
 		bare, want := l.onCopy(original, sqlClient, "exec", fmt.Sprintf(l.bareSQL, l.query))
 		if got != want {
 			b.Fatalf("purlin stores %s, and the bare statements %s", got, want)
 		}
-		checkedRuns, bareRuns = append(checkedRuns, checked), append(bareRuns, bare)
+		bareRuns = append(bareRuns, bare)
+		// A machine's speed drifts, so each run is set against its neighbour.
+		ratios = append(ratios, cost{checked.seconds / bare.seconds, checked.cpuSeconds / bare.cpuSeconds, checked.peakMiB / bare.peakMiB})
 	}
-	checked, bare := median(checkedRuns), median(bareRuns)
-	bare.report(b, "bare-")
-	b.ReportMetric(100*(checked.seconds/bare.seconds-1), "%-more-time")
-	b.ReportMetric(100*(checked.cpuSeconds/bare.cpuSeconds-1), "%-more-cpu")
-	b.ReportMetric(100*(checked.peakMiB/bare.peakMiB-1), "%-more-memory")
+	median(bareRuns).report(b, "bare-")
+	ratio := median(ratios)
+	b.ReportMetric(100*(ratio.seconds-1), "%-more-time")
+	b.ReportMetric(100*(ratio.cpuSeconds-1), "%-more-cpu")
+	b.ReportMetric(100*(ratio.peakMiB-1), "%-more-memory")
 }
 
 // onCopy runs a program on a copy of a project. It returns its cost, and a digest of the node's rows afterwards.

@@ -36,6 +36,12 @@
   {% for key in keys %}{{ key }} as purlin_unique_key_{{ loop.index }}{{ ', ' if not loop.last }}{% endfor %}
 {%- endmacro %}
 
+{% macro numbered_key_names(keys, alias) %}
+  {% set names = [] %}
+  {% for _ in keys %}{% do names.append(alias ~ '.purlin_unique_key_' ~ loop.index) %}{% endfor %}
+  {{ return(names) }}
+{% endmacro %}
+
 {% macro get_keys_sql(relation, unique_key) %}select {{ dbt.unique_key_parts(unique_key) | join(', ') }} from {{ relation }}{% endmacro %}
 
 {#

@@ -15,6 +15,7 @@ from (
 {#
   One row for each change: 'insert' opens a version, 'update' and 'delete' close the one with that id.
   A version starts at its updated_at, unless that is not after the key's past: then it starts now.
+  With a tally, which only DuckDB has, source_sql is the snapshot's own query and must run once.
 #}
 {% macro snapshot_staging_table(strategy, source_sql, target_relation) %}{{ adapter.dispatch('snapshot_staging_table', 'dbt')(strategy, source_sql, target_relation) }}{% endmacro %}
 {% macro default__snapshot_staging_table(strategy, source_sql, target_relation) -%}
@@ -34,8 +35,6 @@ from (
   {%- set is_change -%}
     snapshotted_data.{{ meta.dbt_scd_id }} is null or {{ strategy.row_changed }}{{ " or snapshotted_data." ~ meta.dbt_is_deleted ~ " = 'True'" if marks_deletes }}
   {%- endset -%}
-  {%- set source_keys = [] -%}
-  {%- for _ in keys %}{% do source_keys.append('source_data.purlin_unique_key_' ~ loop.index) %}{% endfor -%}
 with source_data as {{ 'materialized ' if strategy.tally and closes_deletes }}(
   select *, {{ identity }} from (
 {{ source_sql }}
@@ -44,31 +43,33 @@ with source_data as {{ 'materialized ' if strategy.tally and closes_deletes }}(
 snapshotted_data as (
   select *, {{ identity }} from {{ target_relation }} where {{ dbt.snapshot_is_current(meta.dbt_valid_to) }}
 ),
-closed_data as (
-  select {{ identity }}, max({{ meta.dbt_valid_to }}) as purlin_past_end
-  from {{ target_relation }} where not {{ dbt.snapshot_is_current(meta.dbt_valid_to) }}
-  group by {{ range(1, parts | length + 1) | join(', ') }}
-),
 compared as (
   select source_data.*, snapshotted_data.{{ meta.dbt_scd_id }} as purlin_past_id, snapshotted_data.{{ meta.dbt_valid_from }} as purlin_past_start,
     {#- As a filter, the tally could be moved below a join of the query, and miss the rows that it repeats. #}
-    {{ dbt.tally_key(strategy.tally, source_keys, is_change) if strategy.tally else is_change }} as purlin_is_change
+    {{ dbt.tally_key(strategy.tally, dbt.numbered_key_names(keys, 'source_data'), is_change) if strategy.tally else is_change }} as purlin_is_change
   from source_data
   left join snapshotted_data on {{ dbt.snapshot_same_identity(parts, 'source_data', 'snapshotted_data') }}
 ),
 changed as (
-  select compared.*, coalesce(purlin_past_start, closed_data.purlin_past_end) as purlin_past_end
-  from compared
-  left join closed_data on {{ dbt.snapshot_same_identity(parts, 'compared', 'closed_data') }}
-  where purlin_is_change
+  select *, {{ dbt.snapshot_version_id(strategy, columns) }} as purlin_new_id, {{ strategy.updated_at }} as purlin_changed_at
+  from compared where purlin_is_change
 ),
-dated as (
-  select *, {{ dbt.snapshot_version_id(strategy, columns) }} as purlin_new_id, {{ strategy.updated_at }} as purlin_changed_at,
-    purlin_past_end is null and (purlin_past_id is null or {{ strategy.updated_at }} is not null) or {{ strategy.updated_at }} > purlin_past_end as purlin_in_order
-  from changed
+{#- A long history is mostly closed versions, which matter only to a key that has no current one. #}
+closed_data as (
+  select {{ dbt.numbered_key_names(parts, 'closed') | join(', ') }}, max(closed.purlin_ended_at) as purlin_ended_at
+  from (select {{ identity }}, {{ meta.dbt_valid_to }} as purlin_ended_at from {{ target_relation }} where not {{ dbt.snapshot_is_current(meta.dbt_valid_to) }}) as closed
+  join changed on {{ dbt.snapshot_same_identity(parts, 'closed', 'changed') }} and changed.purlin_past_start is null
+  group by {{ range(1, parts | length + 1) | join(', ') }}
 ),
-versions as (
-  select *, case when purlin_in_order then purlin_changed_at else greatest({{ now }}, coalesce(purlin_past_end, {{ now }})) end as purlin_starts_at from dated
+versions as {{ 'not materialized ' if strategy.tally }}(
+  select *, case when purlin_in_order then purlin_changed_at else greatest({{ now }}, coalesce(purlin_past_end, {{ now }})) end as purlin_starts_at
+  from (
+    select *, purlin_past_end is null and (purlin_past_id is null or purlin_changed_at is not null) or purlin_changed_at > purlin_past_end as purlin_in_order
+    from (
+      select changed.*, coalesce(purlin_past_start, closed_data.purlin_ended_at) as purlin_past_end
+      from changed left join closed_data on {{ dbt.snapshot_same_identity(parts, 'changed', 'closed_data') }}
+    ) as with_past
+  ) as dated
 )
 {%- if closes_deletes %},
 vanished as (

@@ -55,7 +55,7 @@ func declare(function mapping.ScalarFunction, kind mapping.Type, as func(mapping
 // AllDiffer gives run the number of a new tally, and then reports whether its hashes are all different and none is 0.
 // It says no to more than it can hold.
 func (f *Function) AllDiffer(run func(tally int64) error) (bool, error) {
-	number, seen := f.last.Add(1), &hashes{room: mostHashes}
+	number, seen := f.last.Add(1), newHashes(mostHashes)
 	f.open.Store(number, seen)
 	defer f.open.Delete(number)
 	if err := run(number); err != nil {

@@ -2,68 +2,108 @@ package tally
 
 import (
 	"math/bits"
+	"runtime"
 	"slices"
 	"sync"
+	"sync/atomic"
+
+	"purlin/compiler/defect"
 )
 
 const (
-	// mostHashes take 1 GiB, which DuckDB's memory limit knows nothing of.
+	// mostHashes take about 1 GiB, which DuckDB's memory limit knows nothing of.
 	mostHashes = 1 << 27
-	// Hashes are dealt out by their first bits, so that each part can be searched within the processor's cache.
-	partBits  = 8
-	blockSize = 1024
+	// Hashes are told apart by their first bits, so that each part can be searched within the processor's cache.
+	partBits = 7
+	parts    = 1 << partBits
 )
 
 // hashes is a list that many threads add to.
 type hashes struct {
-	mu    sync.Mutex
-	room  int
-	parts [1 << partBits]part
+	room    atomic.Int64
+	mu      sync.Mutex
+	batches []*batch
 }
 
-// part grows by blocks, so that nothing is copied.
-type part struct {
-	filling []uint64
-	full    [][]uint64
+// batch is the hashes of one call, in the order of their parts.
+type batch struct {
+	hashes []uint64
+	starts [parts + 1]int32
 }
+
+func newHashes(room int) *hashes {
+	h := &hashes{}
+	h.room.Store(int64(room))
+	return h
+}
+
+func partOf(hash uint64) uint64 { return hash >> (64 - partBits) }
 
 func (h *hashes) add(more []uint64) {
-	h.mu.Lock()
-	defer h.mu.Unlock()
-	if h.room -= len(more); h.room < 0 {
+	if h.room.Add(-int64(len(more))) < 0 {
 		return
 	}
+	b := &batch{hashes: make([]uint64, len(more))}
 	for _, hash := range more {
-		p := &h.parts[hash>>(64-partBits)]
-		if len(p.filling) == blockSize {
-			p.full, p.filling = append(p.full, p.filling), make([]uint64, 0, blockSize)
-		}
-		p.filling = append(p.filling, hash)
+		b.starts[partOf(hash)]++
 	}
+	for part := range parts {
+		b.starts[part+1] += b.starts[part]
+	}
+	for _, hash := range more {
+		b.starts[partOf(hash)]--
+		b.hashes[b.starts[partOf(hash)]] = hash
+	}
+	h.mu.Lock()
+	defer h.mu.Unlock()
+	h.batches = append(h.batches, b)
 }
+
+func (b *batch) part(part int) []uint64 { return b.hashes[b.starts[part]:b.starts[part+1]] }
 
 func (h *hashes) allDiffer() bool {
-	if h.room < 0 {
+	if h.room.Load() < 0 {
 		return false
 	}
-	var slots []uint64
-	for _, p := range &h.parts {
-		size := 4 << bits.Len(uint(len(p.full)*blockSize+len(p.filling)))
-		slots = slices.Grow(slots[:0], size)[:size]
-		clear(slots)
-		for _, block := range append(p.full, p.filling) {
-			if !insertAll(slots, block) {
-				return false
+	var taken atomic.Int64
+	var repeated atomic.Bool
+	var workers defect.Group
+	for range min(runtime.GOMAXPROCS(0), len(h.batches)) {
+		workers.Go(func() {
+			var seen set
+			for part := taken.Add(1) - 1; part < parts; part = taken.Add(1) - 1 {
+				if !h.partDiffers(int(part), &seen) {
+					repeated.Store(true)
+				}
 			}
-		}
+		})
 	}
-	return true
+	workers.Join()
+	return !repeated.Load()
 }
 
-// insertAll fills a hash table whose size is a power of two, until it meets a hash that is there. An empty slot has 0.
-func insertAll(slots, block []uint64) bool {
-	mask := uint64(len(slots) - 1)
-	for _, hash := range block {
+func (h *hashes) partDiffers(part int, seen *set) bool {
+	count := 0
+	for _, b := range h.batches {
+		count += len(b.part(part))
+	}
+	seen.emptyFor(count)
+	return !slices.ContainsFunc(h.batches, func(b *batch) bool { return !seen.addNew(b.part(part)) })
+}
+
+// set is a hash table whose size is a power of two. An empty slot has 0, so it always holds that.
+type set []uint64
+
+func (s *set) emptyFor(count int) {
+	size := 2 << bits.Len(uint(count))
+	*s = slices.Grow((*s)[:0], size)[:size]
+	clear(*s)
+}
+
+// addNew adds hashes until it meets one that is there.
+func (s *set) addNew(more []uint64) bool {
+	slots, mask := *s, uint64(len(*s)-1)
+	for _, hash := range more {
 		at := hash & mask
 		for slots[at] != 0 && slots[at] != hash {
 			at = (at + 1) & mask

@@ -12,9 +12,9 @@ import (
 func TestOneRepeatAnywhereIsFound(t *testing.T) {
 	rapid.Check(t, func(t *rapid.T) {
 		random := rand.New(rand.NewPCG(rapid.Uint64().Draw(t, "seed"), 0))
-		// With few free bits at the top, a part fills several blocks.
+		// With few free bits at the top, they crowd into few parts.
 		shift := rapid.IntRange(0, partBits).Draw(t, "shift")
-		all := make([]uint64, rapid.IntRange(2, 5*blockSize).Draw(t, "count"))
+		all := make([]uint64, rapid.IntRange(2, 5000).Draw(t, "count"))
 		for i := range all {
 			all[i] = random.Uint64() >> shift
 		}
@@ -35,7 +35,7 @@ func TestOneRepeatAnywhereIsFound(t *testing.T) {
 }
 
 func tallied(all []uint64, room int) bool {
-	seen := &hashes{room: room}
+	seen := newHashes(room)
 	var threads sync.WaitGroup
 	for some := range slices.Chunk(all, 700) {
 		threads.Go(func() { seen.add(some) })
