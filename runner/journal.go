@@ -47,6 +47,8 @@ func (r *run) startJournal() (err error) {
 	}
 	r.journal, err = artifact.StartJournal(r.targetFile(artifact.JournalFile), r.project.Metadata(), pending, r.recordedArgs())
 	r.call.Discard()
+	// A run that was killed just here has left its call too, and a later retry would repeat all of that.
+	artifact.RemoveAbandoned(r.targetFile(artifact.CallFile))
 	return err
 }
 

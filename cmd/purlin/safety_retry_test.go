@@ -3,6 +3,7 @@
 package main
 
 import (
+	"bytes"
 	"os"
 	"path/filepath"
 	"syscall"
@@ -82,6 +83,23 @@ func TestCommandsThatBuildNothingDoNotHideAKilledRun(t *testing.T) {
 	process.exits(-1)
 	box.purlin("show", "--select", "events")
 	box.start("purlin", "run", "--select", "mistyped").exits(2)
+	box.purlin("retry")
+	box.wantRows(stallingRows, "3 | 2 | 2")
+}
+
+// A run has both its call and its journal for a moment, which is too short to aim a signal at.
+func TestACallThatOutlivedItsRunIsNotRepeated(t *testing.T) {
+	t.Parallel()
+	box, process := startStalled(t, "node", "run", "--vars", "{id: 2}")
+	box.check(process.Kill())
+	process.exits(-1)
+	journal, err := os.ReadFile(filepath.Join(box.dir, "target", "run_journal.jsonl"))
+	box.check(err)
+	head, _, _ := bytes.Cut(journal, []byte("\n"))
+	box.check(os.WriteFile(filepath.Join(box.dir, "target", "run_call.jsonl"), head, 0o666))
+
+	box.purlin("retry")
+	box.purlin("compile")
 	box.purlin("retry")
 	box.wantRows(stallingRows, "3 | 2 | 2")
 }

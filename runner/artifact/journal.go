@@ -54,6 +54,13 @@ func IsUnderWay(path string) bool {
 	return errors.Is(syscall.Flock(int(file.Fd()), syscall.LOCK_EX|syscall.LOCK_NB), syscall.EWOULDBLOCK)
 }
 
+// RemoveAbandoned removes a journal unless its run is still alive.
+func RemoveAbandoned(path string) {
+	if !IsUnderWay(path) {
+		_ = os.Remove(path) // There is seldom one.
+	}
+}
+
 func journalEntry(result *event.Result) py.Value {
 	return py.DictOf("unique_id", result.Node.ID, "status", string(result.Status), "batch_results", batches(result), "adapter_response", response(result))
 }
