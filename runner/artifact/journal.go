@@ -21,7 +21,11 @@ const JournalFile = "run_journal.jsonl"
 const CallFile = "run_call.jsonl"
 
 // Journal notes results as they come, so that retry can carry on after a crash. A nil *Journal notes nothing.
-type Journal struct{ file *os.File }
+type Journal struct {
+	file *os.File
+	// path may come to name the journal of a later run in the same folder.
+	path string
+}
 
 // StartJournal replaces any earlier journal.
 func StartJournal(path string, metadata manifest.Metadata, pending []*event.Result, args py.Value) (*Journal, error) {
@@ -30,18 +34,23 @@ func StartJournal(path string, metadata manifest.Metadata, pending []*event.Resu
 		entries[i] = journalEntry(result)
 	}
 	head := py.DictOf("metadata", metadata.Dict(schemas+"run-results/v6.json"), "args", args, "results", py.NewList(entries...))
-	if err := Write(path, func(w io.Writer) error { return writeLine(w, head) }); err != nil {
-		return nil, err
+	j := &Journal{path: path}
+	// The file is held before it has its name, since another run may replace or remove it at once.
+	err := replace(path, path, func(draft *os.File) (err error) {
+		if j.file, err = os.OpenFile(draft.Name(), os.O_WRONLY|os.O_APPEND, 0); err != nil {
+			return err
+		}
+		_ = syscall.Flock(int(j.file.Fd()), syscall.LOCK_EX) // Where files cannot be locked, the run only goes unseen by IsUnderWay.
+		return writeLine(j.file, head)
+	})
+	if err == nil && len(pending) > 0 {
+		err = j.file.Sync()
 	}
-	file, err := os.OpenFile(path, os.O_WRONLY|os.O_APPEND, 0)
 	if err != nil {
-		return nil, err
+		_ = j.file.Close() // The first error says more.
+		return nil, cannotWrite(path, err)
 	}
-	_ = syscall.Flock(int(file.Fd()), syscall.LOCK_SH) // Where files cannot be locked, the run only goes unseen by IsUnderWay.
-	if len(pending) == 0 {
-		return &Journal{file}, nil
-	}
-	return &Journal{file}, file.Sync()
+	return j, nil
 }
 
 // IsUnderWay reports whether there is a journal whose run is still alive.
@@ -51,7 +60,7 @@ func IsUnderWay(path string) bool {
 		return false
 	}
 	defer file.Close()
-	return errors.Is(syscall.Flock(int(file.Fd()), syscall.LOCK_EX|syscall.LOCK_NB), syscall.EWOULDBLOCK)
+	return errors.Is(syscall.Flock(int(file.Fd()), syscall.LOCK_SH|syscall.LOCK_NB), syscall.EWOULDBLOCK)
 }
 
 // RemoveAbandoned removes a journal unless its run is still alive.
@@ -78,27 +87,32 @@ func (j *Journal) Note(result *event.Result) {
 	}
 }
 
-// Close removes the journal, unless another run has replaced it, once run_results.json says the same on the disk.
+// Close discards the journal once run_results.json says the same on the disk.
 func (j *Journal) Close(superseded bool) {
 	if j == nil {
 		return
 	}
+	if superseded && j.syncResults() == nil {
+		j.Discard()
+	} else {
+		_ = j.file.Close() // As with Note.
+	}
+}
+
+// Discard removes the journal, unless another run has replaced it. A second call does nothing.
+func (j *Journal) Discard() {
+	if j == nil {
+		return
+	}
 	own, _ := j.file.Stat()
-	if named, err := os.Stat(j.file.Name()); err == nil && superseded && os.SameFile(own, named) && j.syncResults() == nil {
-		_ = os.Remove(j.file.Name())
+	if named, err := os.Stat(j.path); err == nil && os.SameFile(own, named) {
+		_ = os.Remove(j.path) // Whatever is recorded later counts before it.
 	}
 	_ = j.file.Close()
 }
 
-// Discard removes a journal that no results need to replace. It does so only once.
-func (j *Journal) Discard() {
-	if j != nil && j.file.Close() == nil {
-		_ = os.Remove(j.file.Name()) // Whatever is recorded later counts before it.
-	}
-}
-
 func (j *Journal) syncResults() error {
-	results, err := os.Open(filepath.Join(filepath.Dir(j.file.Name()), ResultsFile))
+	results, err := os.Open(filepath.Join(filepath.Dir(j.path), ResultsFile))
 	if err != nil {
 		return err
 	}

@@ -1,7 +1,6 @@
 package artifact
 
 import (
-	"io"
 	"os"
 	"path/filepath"
 	"strings"
@@ -33,8 +32,8 @@ func replaceSQL(targetDir, path, sql string) error {
 		return nil
 	}
 	// The draft lies in the target folder itself, so that Sweep need not search the others.
-	return replace(path, filepath.Join(targetDir, "node.sql"), func(w io.Writer) error {
-		_, err := io.WriteString(w, sql)
+	return replace(path, filepath.Join(targetDir, "node.sql"), func(draft *os.File) error {
+		_, err := draft.WriteString(sql)
 		return err
 	})
 }
