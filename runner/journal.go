@@ -46,10 +46,14 @@ func (r *run) startJournal() (err error) {
 		pending[i] = r.retried.carryOver(&event.Result{Node: node, Status: event.Skipped})
 	}
 	r.journal, err = artifact.StartJournal(r.targetFile(artifact.JournalFile), r.project.Metadata(), pending, r.recordedArgs())
+	if err != nil {
+		r.call.Close(false) // It stays, since nothing else tells retry of this run.
+		return err
+	}
 	r.call.Discard()
 	// A run that was killed just here has left its call too, and a later retry would repeat all of that.
 	artifact.RemoveAbandoned(r.targetFile(artifact.CallFile))
-	return err
+	return nil
 }
 
 // awaitRun waits while the run that a folder records is under way, since what it has left to do is not yet known.

@@ -104,6 +104,18 @@ func TestACallThatOutlivedItsRunIsNotRepeated(t *testing.T) {
 	box.wantRows(stallingRows, "3 | 2 | 2")
 }
 
+func TestRetryRepeatsARunThatCouldNotStartItsJournal(t *testing.T) {
+	t.Parallel()
+	box := newSandbox(t, stallingProject)
+	box.purlin("run")
+	inTheWay := filepath.Join(box.dir, "target", "run_journal.jsonl")
+	box.check(os.Mkdir(inTheWay, 0o777))
+	box.start("purlin", "run", "--vars", "{id: 2}").exits(2)
+	box.check(os.Remove(inTheWay))
+	box.purlin("retry")
+	box.wantRows(stallingRows, "3 | 2 | 2")
+}
+
 func TestRetryWaitsForARunThatIsStillUnderWay(t *testing.T) {
 	t.Parallel()
 	box, process := startStalled(t, "node", "run", "--vars", "{id: 2}")
