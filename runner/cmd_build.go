@@ -92,9 +92,14 @@ func (a *attempt) materialize(job *materialize.Job) error {
 	if len(a.audits.tests[a.node]) > 0 {
 		job.AuditWith(a.audit)
 	}
-	job.AppendOnce(a.retried.appended(a.node.ID), func(progress event.Append) {
+	job.AppendOnce(a.retried.appended(a.node.ID), func(progress event.Append) error {
 		a.result.Append = &progress
-		a.journal.Note(&event.Result{Node: a.node, Status: event.Skipped, Append: &progress})
+		note := &event.Result{Node: a.node, Status: event.Skipped, Append: &progress}
+		if progress.MayCommit() {
+			return a.journal.NoteProgress(note)
+		}
+		a.journal.Note(note)
+		return nil
 	})
 	build := job.Materialize
 	if a.node.Declared != nil {

@@ -83,7 +83,10 @@ func (a *attempt) loadBatches(size batchSize, periods []event.Period) (loaded in
 		// Loading a batch again changes nothing, so retry needs to know only of the first, which may replace the table.
 		if i < 2 {
 			pending := &event.Batches{Successful: batches.Successful, Failed: slices.Concat(batches.Failed, periods[i:])}
-			a.journal.Note(&event.Result{Node: a.node, Status: event.Skipped, Batches: pending})
+			if err := a.journal.NoteProgress(&event.Result{Node: a.node, Status: event.Skipped, Batches: pending}); err != nil && i == 0 {
+				batches.Failed = periods
+				return 0, []string{a.explain(err)}
+			}
 		}
 		// Without its first batch the table may not be there to add to.
 		if a.ctx.Err() != nil || i > 0 && loaded == 0 {

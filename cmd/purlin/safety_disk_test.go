@@ -11,6 +11,8 @@ import (
 	"strings"
 	"syscall"
 	"testing"
+
+	"golang.org/x/sys/unix"
 )
 
 // The hashes do not compress, so the rows need room.
@@ -64,6 +66,31 @@ func TestFullDiskUnderTheArtifactsLosesNothing(t *testing.T) {
 	}
 	box.purlin("retry")
 	box.wantRows(growingCounts, "20 | 20 | 20")
+}
+
+func TestFullDiskUnderTheJournalDoublesNothing(t *testing.T) {
+	t.Parallel()
+	box, holder := startStalled(t, "operation", "run-operation", "operate", "--target-path", "other")
+	days := `{{ config(materialized='incremental', incremental_strategy='microbatch', event_time='day', batch_size='day', begin='2024-01-01') }}
+select timestamp '{{ model.batch.event_time_start.date() if model.batch }}' as day`
+	box.check(os.WriteFile(filepath.Join(box.dir, "models", "days.sql"), []byte(days), 0o666))
+
+	// The padding makes the journal larger than the database's log. The run waits for the file until there is no more room.
+	run := box.startUnder("trap '' XFSZ", "run", "--vars", "{id: 2, padding: "+strings.Repeat("x", 100_000)+"}",
+		"--event-time-start", "2024-01-01", "--event-time-end", "2024-01-04")
+	box.awaitFile(run, "target/run_journal.jsonl")
+	journal, err := os.Stat(filepath.Join(box.dir, "target", "run_journal.jsonl"))
+	box.check(err)
+	room := uint64(journal.Size()) + 10
+	box.check(unix.Prlimit(run.Pid, unix.RLIMIT_FSIZE, &unix.Rlimit{Cur: room, Max: room}, nil))
+	box.check(holder.Kill())
+	output := run.exits(2)
+	for _, model := range []string{"days", "events"} {
+		wantSaid(t, output, model+`\.sql: cannot write \S+run_journal.jsonl`)
+	}
+
+	box.purlin("retry")
+	box.wantRows(stallingRows+", (select count(*) from days)", "3 | 2 | 2 | 3")
 }
 
 func TestFullDiskLeavesCompiledSQLWhole(t *testing.T) {

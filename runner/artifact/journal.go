@@ -6,6 +6,7 @@ import (
 	"io"
 	"os"
 	"path/filepath"
+	"sync"
 	"syscall"
 
 	"purlin/compiler/manifest"
@@ -25,6 +26,10 @@ type Journal struct {
 	file *os.File
 	// path may come to name the journal of a later run in the same folder.
 	path string
+
+	mu sync.Mutex
+	// broken is why a note failed. Its line may be cut, and retry reads no further.
+	broken error
 }
 
 // StartJournal replaces any earlier journal.
@@ -79,12 +84,32 @@ func writeLine(w io.Writer, value py.Value) error {
 	return err
 }
 
-// Note appends a result, or how far a node has come, and may be called from any goroutine.
+// Note appends a result, and may be called from any goroutine.
 // If that fails, a retry after a crash runs the node again, which is no reason to stop this run.
 func (j *Journal) Note(result *event.Result) {
 	if j != nil {
-		_ = writeLine(j.file, journalEntry(result))
+		_ = j.append(result)
 	}
+}
+
+// NoteProgress appends how far a node has come, and waits for the disk. It is for a node that retry must not start afresh.
+func (j *Journal) NoteProgress(result *event.Result) error {
+	if j == nil {
+		return nil
+	}
+	if err := cmp.Or(j.append(result), j.file.Sync()); err != nil {
+		return cannotWrite(j.path, err)
+	}
+	return nil
+}
+
+func (j *Journal) append(result *event.Result) error {
+	j.mu.Lock()
+	defer j.mu.Unlock()
+	if j.broken == nil {
+		j.broken = writeLine(j.file, journalEntry(result))
+	}
+	return j.broken
 }
 
 // Close discards the journal once run_results.json says the same on the disk.

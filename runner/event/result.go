@@ -63,6 +63,9 @@ func (a Append) ShowsIn(rows int64) bool {
 	return rows > 0 && (a.Committed || a.Creates || rows == a.RowsAfter && rows != a.RowsBefore)
 }
 
+// MayCommit reports whether the next statement may be the one that stores the rows.
+func (a Append) MayCommit() bool { return !a.Committed && (a.Creates || a.RowsAfter > 0) }
+
 // Period includes its start and leaves out its end.
 type Period struct{ Start, End time.Time }
 

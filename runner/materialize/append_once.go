@@ -12,11 +12,12 @@ type appending struct {
 	event.Append
 	// earlier is how far the load came in the run that is being retried, or nil.
 	earlier *event.Append
-	note    func(event.Append)
+	// note must succeed before the commit, or a retry would repeat the load.
+	note func(event.Append) error
 }
 
 // AppendOnce has a load with no key tell note how far it has come, and leaves it out if earlier shows it to be committed.
-func (j *Job) AppendOnce(earlier *event.Append, note func(event.Append)) {
+func (j *Job) AppendOnce(earlier *event.Append, note func(event.Append) error) {
 	if j.appendsBlindly() {
 		j.appending = &appending{earlier: earlier, note: note}
 	}
@@ -47,15 +48,14 @@ func (j *Job) startAppend(t *target) (done bool, err error) {
 		a.Append = *a.earlier
 		a.Committed = true
 	}
-	a.note(a.Append)
-	return done, nil
+	return done, a.note(a.Append)
 }
 
 // noteUncommitted notes the rows that the table will have once the open transaction commits.
 func (j *Job) noteUncommitted() (err error) {
 	if a := j.appending; a != nil && !a.Committed {
 		if a.RowsAfter, err = j.rowCount(j.node.Relation); err == nil {
-			a.note(a.Append)
+			err = a.note(a.Append)
 		}
 	}
 	return err
@@ -71,7 +71,7 @@ func (j *Job) noteHooksDone() error {
 func (j *Job) noteCommitted() error {
 	if a := j.appending; a != nil && !a.Committed {
 		a.Committed = true
-		a.note(a.Append)
+		return a.note(a.Append)
 	}
 	return nil
 }
