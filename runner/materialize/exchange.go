@@ -60,7 +60,7 @@ func (j *Job) auditTrial(t *target, query string) error {
 	}
 	create, err := j.createSQL(trial, query)
 	if err == nil {
-		_, err = j.Exec(create)
+		_, err = j.Exec(j.headerOnce(create))
 	}
 	if err != nil {
 		return err

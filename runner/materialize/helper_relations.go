@@ -73,7 +73,7 @@ func (j *Job) stage(query string) (dialect.Relation, error) {
 	if err != nil {
 		return staged, err
 	}
-	_, err = j.Exec(create)
+	_, err = j.Exec(j.headerOnce(create))
 	return staged, err
 }
 

@@ -52,6 +52,8 @@ type Job struct {
 	// helpers are the relations that last no longer than the job.
 	helpers []dialect.Relation
 	made    int
+	// headerHasRun is set once the node's sql_header has been sent.
+	headerHasRun bool
 	// strayed is set once the job has made a schema, which Snowflake takes for the current one from then on.
 	strayed bool
 	sizing  sizing
@@ -126,7 +128,7 @@ func (j *Job) main(sql string, fetch bool) error {
 	if err := j.keepSQL(sql); err != nil {
 		return err
 	}
-	result, err := j.Execute(sql, dbt.Execution{Fetch: fetch, Limit: -1})
+	result, err := j.Execute(j.headerOnce(sql), dbt.Execution{Fetch: fetch, Limit: -1})
 	if err == nil {
 		j.storeMain(result)
 	}
@@ -152,14 +154,4 @@ func (j *Job) writeSQL(folder, sql string) (string, error) {
 
 func (j *Job) log(level event.Level, format string, args ...any) {
 	j.run.Emit(event.Message{Level: level, Text: fmt.Sprintf(format, args...), Node: j.node})
-}
-
-// runHeader runs a model's sql_header, without which its query may mean nothing.
-func (j *Job) runHeader(model *manifest.Node) error {
-	header := model.Config.Text("sql_header")
-	if header == "" {
-		return nil
-	}
-	_, err := j.Exec(header)
-	return err
 }

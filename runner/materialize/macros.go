@@ -65,7 +65,7 @@ func (j *Job) query(macro string, args ...any) (*dialect.Result, error) {
 func (j *Job) exec(macro string, args ...any) error {
 	script, err := j.text(macro, args...)
 	if err == nil && strings.TrimSpace(script) != "" {
-		_, err = j.Exec(script)
+		_, err = j.Exec(j.headerOnce(script))
 	}
 	return err
 }

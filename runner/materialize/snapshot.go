@@ -11,6 +11,10 @@ func (j *Job) snapshot() error {
 		if t.existing != nil && !t.isA(dialect.Table) {
 			return j.wrongKind(t)
 		}
+		// A strategy may describe the query before any table is made of it.
+		if err := j.runHeader(j.node); err != nil {
+			return err
+		}
 		strategy, err := j.snapshotStrategy(t)
 		if err != nil {
 			return err
