@@ -59,6 +59,9 @@ func (j *Job) snapshotFromCopy(t *target, strategy *py.Dict, history []string) e
 	if err != nil {
 		return err
 	}
+	if err := j.noteStoredTypes(t, strategy, source, fitted); err != nil {
+		return err
+	}
 	changes, err := j.stageChanges(t, strategy, j.selectAll(source))
 	if err != nil {
 		return err

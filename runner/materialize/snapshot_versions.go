@@ -58,6 +58,20 @@ func (j *Job) fitHistory(t *target, source dialect.Relation, history []string) (
 	return j.fitColumns(t.Relation, source, appendColumns)
 }
 
+// noteStoredTypes tells the staging query of each column that the table, now fitted, has in another type than source.
+func (j *Job) noteStoredTypes(t *target, strategy *py.Dict, source dialect.Relation, fitted fit) error {
+	if len(j.withoutTextLengths(fitted.Diff).Retyped) == 0 {
+		return nil
+	}
+	c, err := j.compareColumns(t.Relation, source)
+	types := py.NewDict()
+	for _, change := range j.withoutTextLengths(c.Diff).Retyped {
+		types.Set(change.Is.Name, change.Was.Type)
+	}
+	strategy.Set("stored_types", types)
+	return err
+}
+
 func (j *Job) storeChanges(t *target, changes dialect.Relation, fitted fit) error {
 	changeColumns, err := j.Columns(changes)
 	if err != nil {
