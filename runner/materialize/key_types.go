@@ -14,11 +14,9 @@ import (
 // Left to compare two types, the warehouse would take the looser, in which one new key can match several stored ones.
 // It gives staged back where there is no such doubt.
 func (j *Job) withStoredKeyTypes(table, staged dialect.Relation, fitted fit, uniqueKey py.Value) (dialect.Relation, error) {
-	inKey := func(change columns.Change) bool {
-		return isInKey(change.Is, uniqueKey) && !j.comparesExactly(change)
-	}
-	if !slices.ContainsFunc(fitted.Retyped, inKey) {
-		return staged, nil
+	inKey, err := j.misleadsKey(uniqueKey)
+	if err != nil || !slices.ContainsFunc(fitted.Retyped, inKey) {
+		return staged, err
 	}
 	// The table may have been changed since.
 	c, err := j.compareColumns(table, staged)
@@ -42,6 +40,20 @@ func (j *Job) withStoredKeyTypes(table, staged dialect.Relation, fitted fit, uni
 	return j.stage("select " + strings.Join(selected, ", ") + " from " + j.dialect.Render(staged))
 }
 
+// misleadsKey returns a test of whether a column's other type could make a new key meet the wrong stored one, or miss its own.
+func (j *Job) misleadsKey(uniqueKey py.Value) (func(columns.Change) bool, error) {
+	listed, err := j.call("dbt.unique_key_parts", uniqueKey)
+	parts, _ := listed.(*py.List)
+	return func(change columns.Change) bool {
+		return parts != nil && slices.ContainsFunc(parts.Items, func(part py.Value) bool {
+			if words(py.Str(part)) == words(change.Is.Name) {
+				return !j.comparesExactly(change)
+			}
+			return isInKey(change.Is, part) && !j.spellsAlike(change)
+		})
+	}, err
+}
+
 func isInKey(column dialect.Column, uniqueKey py.Value) bool {
 	return py.Truth(uniqueKey) && strings.Contains(words(py.Str(uniqueKey)), words(column.Name))
 }
@@ -61,8 +73,13 @@ func (j *Job) confusedKey(table dialect.Relation, change columns.Change) (value 
 // comparesExactly reports whether values of a column's two types are equal only if they would be stored alike.
 func (j *Job) comparesExactly(change columns.Change) bool {
 	was, is := change.Was.Type, change.Is.Type
-	stored, incoming := j.dialect.ParseType(was), j.dialect.ParseType(is)
-	return j.dialect.Holds(was, is) || j.dialect.Holds(is, was) || stored.Class == incoming.Class && stored.Class != dialect.Other
+	return j.dialect.Holds(was, is) || j.dialect.Holds(is, was)
+}
+
+// spellsAlike reports whether equal values of a column's two types are also the same text, as an expression may need: 2.50 and 2.5 are not.
+func (j *Job) spellsAlike(change columns.Change) bool {
+	stored, incoming := j.dialect.ParseType(change.Was.Type), j.dialect.ParseType(change.Is.Type)
+	return stored.Class == incoming.Class && (stored.Class == dialect.Text || stored.Class == dialect.Integer) && j.comparesExactly(change)
 }
 
 // checkSpelling refuses to guess whether the new key 7 is the stored '007', which it would replace or double.

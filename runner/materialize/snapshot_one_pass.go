@@ -32,6 +32,10 @@ func (j *Job) snapshotInOnePass(t *target, strategy *py.Dict, history []string) 
 	if err != nil || slices.ContainsFunc(c.Retyped, j.dependsOnValues) {
 		return false, err
 	}
+	misleads, err := j.misleadsKey(strategy.Value("unique_key"))
+	if err != nil || slices.ContainsFunc(c.Retyped, misleads) {
+		return false, err
+	}
 	fitted, err := j.fitHistory(t, shape, history)
 	if err != nil {
 		return false, err
