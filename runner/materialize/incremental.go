@@ -23,7 +23,7 @@ func (j *Job) incremental() error {
 		if err := j.replace(t, j.sql()); err != nil {
 			return err
 		}
-		return j.checkBatch(t.Relation, t.Relation)
+		return j.checkBatch(t, t.Relation)
 	})
 }
 
@@ -53,7 +53,7 @@ func (j *Job) addRows(t *target) error {
 	if err != nil {
 		return err
 	}
-	if err := j.checkBatch(staged, t.Relation); err != nil {
+	if err := j.checkBatch(t, staged); err != nil {
 		return err
 	}
 	if staged, err = j.checkKeys(how, staged); err != nil {
