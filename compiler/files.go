@@ -58,7 +58,7 @@ func subfolders(folders []string, name string) []string {
 func (l *loader) blocks(file packageFile, tag string) []*jinja.Block {
 	text, err := file.Read()
 	if err != nil {
-		l.errs.Add(err)
+		l.failFile(file.File, err)
 		return nil
 	}
 	blocks, err := jinja.Blocks(trimmed(file.File, text), tag)

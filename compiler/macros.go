@@ -89,7 +89,7 @@ func (l *loader) embeddedMacros(pkg, name, within string) []definition {
 func (l *loader) readMacroFile(file packageFile) []definition {
 	text, err := file.Read()
 	if err != nil {
-		l.errs.Add(err)
+		l.failFile(file.File, err)
 		return nil
 	}
 	found, err := l.macrosIn(file.pkg.Name, file.File, text)

@@ -1,6 +1,7 @@
 package compiler
 
 import (
+	"os"
 	"slices"
 	"strings"
 
@@ -51,7 +52,11 @@ func (l *loader) fail(d *draft, err error) {
 // failFile records the error of a file that could have defined names.
 func (l *loader) failFile(file project.File, err error) {
 	l.errs.AddAt(err, diag.Position{File: file.Shown})
-	text, _ := file.Read() // an unreadable file hides no name that we could recognise
+	text, err := file.Read()
+	if err != nil {
+		data, _ := os.ReadFile(file.Abs) // names can be recognised in bytes that are not UTF-8
+		text = string(data)
+	}
 	l.mu.Lock()
 	defer l.mu.Unlock()
 	l.unread = append(l.unread, text)
