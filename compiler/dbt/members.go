@@ -2,6 +2,8 @@ package dbt
 
 import (
 	"cmp"
+	"errors"
+	"strings"
 
 	"purlin/compiler/diag"
 	"purlin/compiler/jinja"
@@ -128,7 +130,20 @@ func (c *Context) renderText(args py.Args) (py.Value, error) {
 	if err := args.Unpack("render", "string", &text); err != nil {
 		return nil, err
 	}
-	return c.Render(jinja.Source{Text: py.Str(text)})
+	return c.renderCalled(py.Str(text))
+}
+
+// renderCalled renders text for var() or render(). It has no file of its own, so its problem is placed at the user's call.
+func (c *Context) renderCalled(text string) (string, error) {
+	rendered, err := c.Render(jinja.Source{Text: text})
+	if problem, ok := errors.AsType[*diag.Diagnostic](err); ok && problem.File == "" {
+		if at := c.thread.Position(); at.File != "" && !strings.HasPrefix(at.File, diag.BuiltIn) {
+			placed := *problem
+			placed.Position = at
+			return "", &placed
+		}
+	}
+	return rendered, err
 }
 
 // write hands a node's main statement to the runner, which keeps it under target/run.

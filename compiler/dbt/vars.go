@@ -4,7 +4,6 @@ import (
 	"os"
 
 	"purlin/compiler/dbt/base"
-	"purlin/compiler/jinja"
 	"purlin/compiler/py"
 )
 
@@ -37,7 +36,7 @@ func (c *Context) lookupVar(name string) (py.Value, bool, error) {
 	record(&c.captured.Vars, name, value)
 	// Only a value that is itself a string is rendered, not the strings within a list.
 	if text, ok := value.(string); ok {
-		rendered, err := c.Render(jinja.Source{Text: text})
+		rendered, err := c.renderCalled(text)
 		return rendered, true, err
 	}
 	return c.unshared("var", name, value), true, nil
