@@ -139,7 +139,7 @@ func OutputPath(node *manifest.Node) string {
 
 // Inline makes a node of a query that was given on the command line. It is not added to the manifest.
 func (p *Project) Inline(ctx context.Context, sql string) (*manifest.Node, error) {
-	l := &loader{Project: p, ctx: ctx}
+	l := &loader{Project: p, ctx: jinja.Loading(ctx)}
 	file := packageFile{p.Workspace.Root, project.File{Path: "sql/inline_query", OriginalPath: "from remote system.sql", Shown: "--inline"}}
 	d := newDraft(manifest.InlineQuery, "inline_query", file)
 	d.node.RawCode, d.node.Checksum = sql, checksum(sql)

@@ -8,6 +8,7 @@ import (
 	"purlin/compiler/dbt"
 	"purlin/compiler/defect"
 	"purlin/compiler/diag"
+	"purlin/compiler/jinja"
 	"purlin/compiler/manifest"
 	"purlin/compiler/parallel"
 	"purlin/compiler/project"
@@ -31,7 +32,7 @@ type loader struct {
 // Load reads a workspace's resources. Its error is a diag.List of every problem, unless ctx ended.
 // Warnings go to inv.Warn.
 func Load(ctx context.Context, ws *project.Workspace, inv *dbt.Invocation) (*Project, error) {
-	l := &loader{Project: newProject(ws, inv), ctx: ctx}
+	l := &loader{Project: newProject(ws, inv), ctx: jinja.Loading(ctx)}
 	l.warnings.Add(ws.Warnings)
 	drafts, unitTests := l.match(l.readFiles())
 	parallel.Each(ctx, drafts, l.finish)

@@ -39,7 +39,7 @@ func TestInputPastALimitIsRefusedUnderACap(t *testing.T) {
 	}{
 		{"recursion", model, "{% macro again() %}{{ again() }}{% endmacro %}{{ again() }}", "nested more than 500 deep", 768},
 		{"recursive loop", model, "{% for x in [1] recursive %}{{ loop([1]) }}{% endfor %}", "nested more than 500 deep", 768},
-		{"loop passes", model, "{% for a in range(99999) %}{% for b in range(99999) %}{% endfor %}{% endfor %}", "after 20000000 loop passes", 768},
+		{"loop passes", model, "{% for a in range(99999) %}{% for b in range(99999) %}{% endfor %}{% endfor %}", "still running after", 768},
 		{"range", model, "{{ range(10 ** 12) | list }}", "100000", 768},
 		{"output", model, "{% for a in range(99999) %}{{ 'x' * 99999 }}{% endfor %}", "limit of 64 MiB", 1024},
 		{"string", model, "{% set n = namespace(s='x') %}{% for a in range(99) %}{% set n.s = n.s ~ n.s %}{% endfor %}", "limit of 64 MiB", 1024},
@@ -68,6 +68,51 @@ func TestInputPastALimitIsRefusedUnderACap(t *testing.T) {
 			wantSaid(t, output, test.file+".*("+test.says+")")
 			if len(output) > 10_000 {
 				t.Errorf("the message has %d bytes", len(output))
+			}
+		})
+	}
+}
+
+// doublingVars is a project file in which each var uses the next one twice.
+func doublingVars() string {
+	text := "-- dbt_project.yml --\nname: demo\nprofile: demo\nvars:\n  v40: x\n"
+	for i := range 40 {
+		text += fmt.Sprintf("  v%d: \"{{ var('v%d') }}{{ var('v%[2]d') }}\"\n", i, i+1)
+	}
+	return text
+}
+
+func hundredModels(sql string) (archive string) {
+	for i := range 100 {
+		archive += fmt.Sprintf("-- models/m%d.sql --\n%s\n", i, sql)
+	}
+	return archive
+}
+
+// Each project would take minutes to reach the limit on steps in all its templates.
+func TestARunawayProjectIsRefusedOnceUnderACap(t *testing.T) {
+	t.Parallel()
+	skipUnderRace(t)
+	const (
+		slowLoop = "{% for a in range(99999) %}{% for b in range(99999) %}{% do fromyaml('[1, 2]') %}{% endfor %}{% endfor %}"
+		project  = "-- dbt_project.yml --\nname: demo\nprofile: demo\nmodels:\n  +meta:\n"
+		tooLong  = "still running after 3 seconds"
+		tooMany  = "limit of 1000000 templates"
+	)
+	badAliases := strings.Replace(strings.Join(strings.SplitAfter(aliasBomb(), "\n")[:6], "    "), "x,", `&x "{{ nope( }}",`, 1)
+	for _, test := range []struct{ name, command, archive, says string }{
+		{"vars in every model", "parse", doublingVars() + hundredModels("{{ var('v0') }}"), `models/m\d+.sql:1: .*(` + tooMany + "|" + tooLong + ")"},
+		{"vars after loading", "compile", doublingVars() + "-- models/m.sql --\n{{ var('v0') if execute }}", "models/m.sql:1: .*" + tooMany},
+		{"a macro of every model", "parse", "-- macros/slow.sql --\n{% macro slow() %}" + slowLoop + "{% endmacro %}\n" + hundredModels("{{ slow() }}"), "macros/slow.sql:1: .*" + tooLong},
+		{"the project file", "parse", project + `    a: "` + slowLoop + "\"\n    b: '{{ 1 }}'\n", "dbt_project.yml:5: .*" + tooLong},
+		{"aliases of a bad template", "parse", project + "    " + strings.ReplaceAll(badAliases, " x,", " *x,"), "dbt_project.yml:5: expected a value"},
+	} {
+		t.Run(test.name, func(t *testing.T) {
+			process := newSandbox(t, test.archive).startUnder("export GOMAXPROCS=2 && ulimit -d 1048576 && ulimit -t 40", test.command)
+			output := process.exits(2) + process.stderr.String()
+			wantSaid(t, output, test.says)
+			if strings.Count(output, " | ") != 1 || strings.Contains(output, "was not rendered") {
+				t.Errorf("want one problem, got:\n%s", output)
 			}
 		})
 	}

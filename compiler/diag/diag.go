@@ -41,6 +41,8 @@ type Diagnostic struct {
 	Chain []Frame
 	// Event is dbt's name for a warning, which --warn-error-options goes by.
 	Event string
+	// Final is set when work was given up at this problem. It is reported alone, since others may follow from that.
+	Final bool
 	Cause error
 }
 

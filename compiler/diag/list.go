@@ -65,6 +65,9 @@ func (c *Collector) Err() error {
 	if len(c.found) == 0 {
 		return nil
 	}
+	if i := slices.IndexFunc(c.found, func(d *Diagnostic) bool { return d.Final }); i >= 0 {
+		return List{c.found[i]}
+	}
 	compare := func(a, b *Diagnostic) int {
 		return cmp.Or(cmp.Compare(a.File, b.File), cmp.Compare(a.Line, b.Line), cmp.Compare(a.Message, b.Message))
 	}

@@ -50,7 +50,7 @@ func (k keyReader) read(item py.Value) (_ py.Value, err error) {
 		}
 	}
 	if text, ok := item.(string); ok && k.ignoreCase {
-		return py.Lower(text), k.th.memory.check()
+		return py.Lower(text), k.th.watch()
 	}
 	return item, nil
 }

@@ -99,7 +99,7 @@ func mapper(in invocation) (func(py.Value) (py.Value, error), error) {
 		return nil, in.th.builtins.unknownFilter(in.name)
 	}
 	return func(item py.Value) (py.Value, error) {
-		if err := in.th.memory.check(); err != nil {
+		if err := in.th.watch(); err != nil {
 			return nil, err
 		}
 		return sizeChecked(apply(in, item))

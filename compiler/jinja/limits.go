@@ -18,6 +18,8 @@ const (
 	maxEvalDepth = 20_000
 	// maxSteps bounds the loop passes and macro calls of one render.
 	maxSteps = 20_000_000
+	// maxRenders bounds the templates that one render starts, as var() does. Each costs as much as many steps.
+	maxRenders = 1_000_000
 	// maxRange is the limit of Jinja's sandbox.
 	maxRange = 100_000
 
@@ -46,6 +48,14 @@ func (th *Thread) step() error {
 	}
 	if th.steps%stepsBetweenCancelChecks == 1 {
 		return th.ctx.Err()
+	}
+	return nil
+}
+
+func (th *Thread) countRender() error {
+	if th.renders++; th.renders > maxRenders {
+		return diag.Problemf("var() and render() have rendered more than the limit of %d templates", maxRenders).
+			WithHint("look for vars that each use the next more than once, or make the call once, before a loop")
 	}
 	return nil
 }

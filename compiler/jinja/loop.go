@@ -236,6 +236,6 @@ func (l *loop) Call(args py.Args) (py.Value, error) {
 	if err := th.push(activeCall{macro: "loop"}); err != nil {
 		return nil, err
 	}
-	defer th.pop()
-	return th.capture(nil, func() error { return l.statement.runOver(l.frame.parent, source, l.depth+1) })
+	text, err := th.capture(nil, func() error { return l.statement.runOver(l.frame.parent, source, l.depth+1) })
+	return text, th.pop(err)
 }

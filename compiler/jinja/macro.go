@@ -175,14 +175,13 @@ func (c *closure) Call(args py.Args) (py.Value, error) {
 		return nil, err
 	}
 	text, err := th.capture(nil, func() error { return def.run(f) })
-	th.pop()
 	if err == nil {
-		return text, nil
+		return text, th.pop(nil)
 	}
 	if result, ok := errors.AsType[*returned](err); ok && !def.isCaller {
-		return result.value, nil
+		return result.value, th.pop(nil)
 	}
-	return nil, err
+	return nil, th.pop(err)
 }
 
 func (d *macroDef) bindPositional(f *frame, values []py.Value) error {

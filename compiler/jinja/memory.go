@@ -13,8 +13,8 @@ import (
 const (
 	// maxMemory bounds what all the values of one render take together.
 	maxMemory = 1 << 30
-	// memoryCheckInterval is longer than most renders, which are therefore never measured.
-	memoryCheckInterval = 10 * time.Millisecond
+	// checkInterval is longer than most renders, which are therefore never measured.
+	checkInterval = 10 * time.Millisecond
 	// unwatchedExpressions spares the shortest renders, such as that of a node's name, the cost of a timer.
 	unwatchedExpressions = 24
 )
@@ -37,9 +37,9 @@ func (w *memoryWatch) start() {
 
 func (w *memoryWatch) wind() {
 	if w.timer == nil {
-		w.timer = time.AfterFunc(memoryCheckInterval, func() { w.due.Store(true) })
+		w.timer = time.AfterFunc(checkInterval, func() { w.due.Store(true) })
 	} else {
-		w.timer.Reset(memoryCheckInterval)
+		w.timer.Reset(checkInterval)
 	}
 }
 
@@ -53,19 +53,28 @@ func (w *memoryWatch) stop() {
 	}
 }
 
-// check is cheap enough to call for every expression.
-func (w *memoryWatch) check() error {
-	if w.unwatched--; w.unwatched != 0 && !w.due.Load() {
+// watch checks memory and time. It is cheap enough to call for every expression.
+func (th *Thread) watch() error {
+	if th.memory.unwatched--; th.memory.unwatched != 0 && !th.memory.due.Load() {
 		return nil
 	}
-	return w.measure()
+	return th.measure()
+}
+
+func (th *Thread) measure() error {
+	defer th.memory.wind()
+	if !th.memory.due.Load() {
+		return nil
+	}
+	// Out of time it stays due, so that a template which catches the error gets it again.
+	if err := th.stopwatch.tick(); err != nil {
+		return err
+	}
+	th.memory.due.Store(false)
+	return th.memory.measure()
 }
 
 func (w *memoryWatch) measure() error {
-	defer w.wind()
-	if !w.due.Swap(false) {
-		return nil
-	}
 	live, allocated := heapBytes()
 	if w.baseline = min(w.baseline, live); allocated <= w.baseline+maxMemory {
 		return nil

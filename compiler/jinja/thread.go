@@ -43,7 +43,9 @@ type Thread struct {
 	calls     []activeCall
 	evalDepth int
 	steps     int
+	renders   int
 	memory    memoryWatch
+	stopwatch stopwatch
 }
 
 // site is a place in a template. Its zero value is outside any.
@@ -70,7 +72,7 @@ type activeCall struct {
 
 // NewThread returns a thread whose templates see globals, which may be nil, and stop when ctx is done.
 func NewThread(ctx context.Context, globals Globals, options Options) *Thread {
-	return &Thread{ctx: ctx, globals: globals, options: options, builtins: builtins()}
+	return &Thread{ctx: ctx, globals: globals, options: options, builtins: builtins(), stopwatch: newStopwatch(ctx)}
 }
 
 // Position returns the place of the call being evaluated, or the zero position outside any.
@@ -104,6 +106,11 @@ func (th *Thread) render(t *Template, watcher watcher) (string, error) {
 		}
 		return text, nil
 	}
+	if len(th.calls) > 0 {
+		if err := th.countRender(); err != nil {
+			return "", err
+		}
+	}
 	f := th.newFrame(&t.document, t.scope, nil)
 	f.native, _ = watcher.(*nativeResult)
 	if err := th.push(activeCall{}); err != nil {
@@ -111,13 +118,15 @@ func (th *Thread) render(t *Template, watcher watcher) (string, error) {
 	}
 	th.reserve(2 * len(t.Text))
 	text, err := th.capture(watcher, func() error { return nodes.Walk(f, t.root) })
-	th.pop()
-	return text, err
+	return text, th.pop(err)
 }
 
 func (th *Thread) push(call activeCall) error {
 	if len(th.calls) == 0 {
-		th.steps = 0
+		if err := th.stopwatch.start(); err != nil {
+			return err
+		}
+		th.steps, th.renders = 0, 0
 		th.memory.start()
 	}
 	if len(th.calls) >= maxCallDepth {
@@ -134,10 +143,13 @@ func (th *Thread) push(call activeCall) error {
 	return nil
 }
 
-func (th *Thread) pop() {
-	if th.calls = th.calls[:len(th.calls)-1]; len(th.calls) == 0 {
-		th.memory.stop()
+// pop ends the innermost call, and passes its error on.
+func (th *Thread) pop(err error) error {
+	if th.calls = th.calls[:len(th.calls)-1]; len(th.calls) > 0 {
+		return err
 	}
+	th.memory.stop()
+	return th.stopwatch.stop(err)
 }
 
 func (th *Thread) global(name string) py.Value {
@@ -194,7 +206,7 @@ func (f *frame) eval(e expr) (value py.Value, err error) {
 	th := f.th
 	if th.evalDepth++; th.evalDepth > maxEvalDepth {
 		err = evalDepthError()
-	} else if err = th.memory.check(); err == nil {
+	} else if err = th.watch(); err == nil {
 		value, err = e.eval(f)
 	}
 	th.evalDepth--

@@ -7,6 +7,7 @@ import (
 	"path/filepath"
 
 	"purlin/compiler/diag"
+	"purlin/compiler/jinja"
 	"purlin/compiler/py"
 )
 
@@ -72,7 +73,7 @@ func newLoader(ctx context.Context, options Options) (*loader, error) {
 	root := &Package{Dir: dir}
 	ws := &Workspace{Dir: dir, Root: root, Packages: []*Package{root}, Vars: py.DeepCopy(options.Vars.Copy()).(*py.Dict)}
 	py.Freeze(ws.Vars)
-	l := &loader{ctx: ctx, options: options, ws: ws, cwd: cwd}
+	l := &loader{ctx: jinja.Loading(ctx), options: options, ws: ws, cwd: cwd}
 	l.placeFolders("", "", "")
 	return l, nil
 }

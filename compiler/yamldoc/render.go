@@ -65,7 +65,7 @@ func (n *Node) Transform(change func(path []string, scalar *Node) (*Node, error)
 	if n == nil {
 		return nil, nil
 	}
-	t := transformer{change: change}
+	t := transformer{change: change, failed: map[*Node]bool{}}
 	changed := t.visit(n, make([]string, 0, 8))
 	return changed, t.errs.Err()
 }
@@ -73,12 +73,18 @@ func (n *Node) Transform(change func(path []string, scalar *Node) (*Node, error)
 type transformer struct {
 	change func(path []string, scalar *Node) (*Node, error)
 	errs   diag.Collector
+	// failed spares the aliases of a bad value the same error again.
+	failed map[*Node]bool
 }
 
 func (t *transformer) visit(n *Node, path []string) *Node {
 	if n.kind == scalarKind {
+		if t.failed[n] {
+			return n
+		}
 		changed, err := t.change(path, n)
 		if err != nil {
+			t.failed[n] = true
 			t.errs.AddAt(err, n.At)
 			return n
 		}

@@ -9,6 +9,7 @@ import (
 	"os"
 
 	"purlin/compiler/diag"
+	"purlin/compiler/jinja"
 	"purlin/compiler/project"
 	"purlin/compiler/yamldoc"
 )
@@ -143,7 +144,7 @@ func (in *installer) parseRequests(entries []*yamldoc.Node, by string) ([]*reque
 	var errs diag.Collector
 	requests := make([]*request, len(entries))
 	for i, entry := range entries {
-		rendered, err := project.RenderWithSecrets(in.ctx, in.options, entry)
+		rendered, err := project.RenderWithSecrets(jinja.Loading(in.ctx), in.options, entry)
 		if err == nil {
 			requests[i], err = parseRequest(entry, rendered, by)
 		}
