@@ -25,6 +25,7 @@ func aliasBomb() string {
 }
 
 // Each input would take all the memory or time there is. The caps are on the data segment and on CPU time.
+// Any parse maps about 750 MiB, mostly untouched, and each further thread 8 MiB.
 func TestInputPastALimitIsRefusedUnderACap(t *testing.T) {
 	t.Parallel()
 	skipUnderRace(t)
@@ -37,29 +38,29 @@ func TestInputPastALimitIsRefusedUnderACap(t *testing.T) {
 		name, file, text, says string
 		mebibytes              int
 	}{
-		{"recursion", model, "{% macro again() %}{{ again() }}{% endmacro %}{{ again() }}", "nested more than 500 deep", 768},
-		{"recursive loop", model, "{% for x in [1] recursive %}{{ loop([1]) }}{% endfor %}", "nested more than 500 deep", 768},
-		{"loop passes", model, "{% for a in range(99999) %}{% for b in range(99999) %}{% endfor %}{% endfor %}", "still running after", 768},
-		{"range", model, "{{ range(10 ** 12) | list }}", "100000", 768},
-		{"output", model, "{% for a in range(99999) %}{{ 'x' * 99999 }}{% endfor %}", "limit of 64 MiB", 1024},
-		{"string", model, "{% set n = namespace(s='x') %}{% for a in range(99) %}{% set n.s = n.s ~ n.s %}{% endfor %}", "limit of 64 MiB", 1024},
-		{"list", model, "{% set l = [1] %}{% for a in range(99) %}{% do l.extend(l) %}{% endfor %}", "limit of 5000000 items", 1024},
-		{"nested tags", model, strings.Repeat("{% if true %}", 100_000), "200", 768},
-		{"nested brackets", model, "{{ " + strings.Repeat("(", 1_000_000) + " }}", "200", 768},
-		{"chain of operators", model, "{{ 1" + strings.Repeat("+1", 1_000_000) + " }}", "20000 deep", 768},
-		{"template size", model, "{{ 1 }}" + strings.Repeat("-- padding\n", 2_000_000), "16 MiB", 768},
+		{"recursion", model, "{% macro again() %}{{ again() }}{% endmacro %}{{ again() }}", "nested more than 500 deep", 1024},
+		{"recursive loop", model, "{% for x in [1] recursive %}{{ loop([1]) }}{% endfor %}", "nested more than 500 deep", 1024},
+		{"loop passes", model, "{% for a in range(99999) %}{% for b in range(99999) %}{% endfor %}{% endfor %}", "still running after", 1024},
+		{"range", model, "{{ range(10 ** 12) | list }}", "100000", 1024},
+		{"output", model, "{% for a in range(99999) %}{{ 'x' * 99999 }}{% endfor %}", "limit of 64 MiB", 1280},
+		{"string", model, "{% set n = namespace(s='x') %}{% for a in range(99) %}{% set n.s = n.s ~ n.s %}{% endfor %}", "limit of 64 MiB", 1280},
+		{"list", model, "{% set l = [1] %}{% for a in range(99) %}{% do l.extend(l) %}{% endfor %}", "limit of 5000000 items", 1280},
+		{"nested tags", model, strings.Repeat("{% if true %}", 100_000), "200", 1024},
+		{"nested brackets", model, "{{ " + strings.Repeat("(", 1_000_000) + " }}", "200", 1024},
+		{"chain of operators", model, "{{ 1" + strings.Repeat("+1", 1_000_000) + " }}", "20000 deep", 1024},
+		{"template size", model, "{{ 1 }}" + strings.Repeat("-- padding\n", 2_000_000), "16 MiB", 1024},
 		{"memory in strings", model, big + "{% for a in range(99999) %}{% do kept.append(big ~ a) %}{% endfor %}", memory, 2048},
 		{"memory in lists", model, big + "{% for a in range(99999) %}{% do kept.append([a] * 1000000) %}{% endfor %}", memory, 2048},
 		{"memory with no loop", model, big + strings.Repeat("{% do kept.append(big ~ 1) %}", 999), memory, 2048},
 		{"memory in a filter", model, big + "{{ ([big] * 9999) | map('replace', 'x', 'y', 1) | list | length }}", memory, 2048},
 		{"memory in sort keys", model, big + "{{ ([big ~ 'X'] * 9999) | sort | length }}", memory, 2048},
-		{"ref in a loop", model, "{% for a in range(99999) %}{% for b in range(99999) %}{% do ref('m') %}{% endfor %}{% endfor %}", "limit of 200000 times", 768},
-		{"config of shared lists", model, "{% set n = namespace(a=[]) %}{% for a in range(99) %}{% set n.a = [n.a, n.a] %}{% endfor %}{{ config(tags=n.a) }}", "limit of 2000000 values", 768},
-		{"aliases", properties, aliasBomb(), "aliases", 768},
-		{"aliases in fromyaml", model, "{% set text %}" + aliasBomb() + "{% endset %}{{ fromyaml(text) or exceptions.raise_compiler_error('aliases refused') }}", "aliases", 768},
-		{"alias of itself", properties, "models: &a [*a]", "alias|itself", 768},
-		{"nested YAML", properties, "models: " + strings.Repeat("[", 1_000_000), "nest|depth", 768},
-		{"nested YAML that parses", properties, "models: " + strings.Repeat("[", 300) + strings.Repeat("]", 300), "200", 768},
+		{"ref in a loop", model, "{% for a in range(99999) %}{% for b in range(99999) %}{% do ref('m') %}{% endfor %}{% endfor %}", "limit of 200000 times", 1024},
+		{"config of shared lists", model, "{% set n = namespace(a=[]) %}{% for a in range(99) %}{% set n.a = [n.a, n.a] %}{% endfor %}{{ config(tags=n.a) }}", "limit of 2000000 values", 1024},
+		{"aliases", properties, aliasBomb(), "aliases", 1024},
+		{"aliases in fromyaml", model, "{% set text %}" + aliasBomb() + "{% endset %}{{ fromyaml(text) or exceptions.raise_compiler_error('aliases refused') }}", "aliases", 1024},
+		{"alias of itself", properties, "models: &a [*a]", "alias|itself", 1024},
+		{"nested YAML", properties, "models: " + strings.Repeat("[", 1_000_000), "nest|depth", 1024},
+		{"nested YAML that parses", properties, "models: " + strings.Repeat("[", 300) + strings.Repeat("]", 300), "200", 1024},
 	} {
 		t.Run(test.name, func(t *testing.T) {
 			box := newSandbox(t, "-- "+test.file+" --\n"+test.text)
