@@ -1,6 +1,7 @@
 package deploy
 
 import (
+	"cmp"
 	"strings"
 
 	"purlin/compiler/dialect"
@@ -25,7 +26,7 @@ func (d *differ) view() error {
 	}
 	// An overridden CREATE need not say OR REPLACE.
 	replaces := want.Node.Declared.CreateSQL == nil || strings.Contains(strings.Join(strings.Fields(strings.ToLower(want.CreateView)), " "), "create or replace ")
-	return d.replace(reason, append(d.split(want.CreateView), comments...), replaces)
+	return d.replace(reason, append(d.split(cmp.Or(want.Unsent, want.CreateView)), comments...), replaces)
 }
 
 func (d *differ) whyRecreateView() (string, error) {

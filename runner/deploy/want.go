@@ -27,6 +27,8 @@ type Want struct {
 	Constraints []string
 	// CreateView is the script that makes a view.
 	CreateView string
+	// Unsent is the rest of CreateView, if the caller has run its start.
+	Unsent string
 	// Renewed is the piece of CreateView, if any, that differs on each run and is no change.
 	Renewed string
 	// Fixed is what must stay as it is for as long as a table has rows. Without a ledger, it is read back from

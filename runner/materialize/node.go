@@ -84,6 +84,7 @@ func (j *Job) restructure(deployment *deploy.Deployment) (*nodeShape, *deploy.Ch
 		return nil, nil, err
 	}
 	shape.Afresh = shape.Renewed != "" || refresh && j.node.Declared.KeepsRows() && deployment.Consent.Covers(j.node.Name, j.node.ID)
+	shape.Unsent = j.headerOnce(shape.CreateView)
 	change, err := deployment.Node(j.DeployConn(), &shape.Want)
 	if err != nil {
 		return nil, nil, err
