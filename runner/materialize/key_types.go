@@ -23,10 +23,6 @@ func (j *Job) withStoredKeyTypes(table, staged dialect.Relation, fitted fit, uni
 	if err != nil || !slices.ContainsFunc(c.Retyped, inKey) {
 		return staged, err
 	}
-	selected := make([]string, len(c.incoming))
-	for i, column := range c.incoming {
-		selected[i] = j.dialect.QuoteName(column.Name)
-	}
 	for _, change := range c.Retyped {
 		if !inKey(change) {
 			continue
@@ -34,10 +30,22 @@ func (j *Job) withStoredKeyTypes(table, staged dialect.Relation, fitted fit, uni
 		if err := j.checkSpelling(table, staged, change); err != nil {
 			return staged, err
 		}
-		name := j.dialect.QuoteName(change.Is.Name)
-		selected[slices.Index(selected, name)] = "cast(" + name + " as " + change.Was.Type + ") as " + name
 	}
-	return j.stage("select " + strings.Join(selected, ", ") + " from " + j.dialect.Render(staged))
+	return j.stage(j.selectCast(staged, c, inKey))
+}
+
+// selectCast returns a query for staged rows in which the picked columns have their stored types.
+func (j *Job) selectCast(staged dialect.Relation, c comparison, picked func(columns.Change) bool) string {
+	selected := make([]string, len(c.incoming))
+	for i, column := range c.incoming {
+		selected[i] = j.dialect.QuoteName(column.Name)
+	}
+	for _, change := range c.Retyped {
+		if name := j.dialect.QuoteName(change.Is.Name); picked(change) {
+			selected[slices.Index(selected, name)] = "cast(" + name + " as " + change.Was.Type + ") as " + name
+		}
+	}
+	return "select " + strings.Join(selected, ", ") + " from " + j.dialect.Render(staged)
 }
 
 // misleadsKey returns a test of whether a column's other type could make a new key meet the wrong stored one, or miss its own.
@@ -49,18 +57,18 @@ func (j *Job) misleadsKey(uniqueKey py.Value) (func(columns.Change) bool, error)
 			if words(py.Str(part)) == words(change.Is.Name) {
 				return !j.comparesExactly(change)
 			}
-			return isInKey(change.Is, part) && !j.spellsAlike(change)
+			return isNamedIn(change.Is, part) && !j.spellsAlike(change)
 		})
 	}, err
 }
 
-func isInKey(column dialect.Column, uniqueKey py.Value) bool {
-	return py.Truth(uniqueKey) && strings.Contains(words(py.Str(uniqueKey)), words(column.Name))
+func isNamedIn(column dialect.Column, expressions py.Value) bool {
+	return py.Truth(expressions) && strings.Contains(words(py.Str(expressions)), words(column.Name))
 }
 
 // confusedKey finds a stored key of text that another type could not tell from a second one, as with '7' and '7.0'.
 func (j *Job) confusedKey(table dialect.Relation, change columns.Change) (value string, found bool, err error) {
-	if j.dialect.ParseType(change.Was.Type).Class != dialect.Text || !isInKey(change.Was, j.node.Config.Value("unique_key")) {
+	if j.dialect.ParseType(change.Was.Type).Class != dialect.Text || !isNamedIn(change.Was, j.node.Config.Value("unique_key")) {
 		return "", false, nil
 	}
 	result, err := j.query("dbt.get_confused_text_sql", table, j.dialect.QuoteName(change.Was.Name), change.Is.Type)

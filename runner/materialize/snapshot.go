@@ -59,10 +59,11 @@ func (j *Job) snapshotFromCopy(t *target, strategy *py.Dict, history []string) e
 	if err != nil {
 		return err
 	}
-	if err := j.noteStoredTypes(t, strategy, source, fitted); err != nil {
+	query, err := j.inStoredTypes(t, strategy, source, fitted)
+	if err != nil {
 		return err
 	}
-	changes, err := j.stageChanges(t, strategy, j.selectAll(source))
+	changes, err := j.stageChanges(t, strategy, query)
 	if err != nil {
 		return err
 	}

@@ -58,18 +58,19 @@ func (j *Job) fitHistory(t *target, source dialect.Relation, history []string) (
 	return j.fitColumns(t.Relation, source, appendColumns)
 }
 
-// noteStoredTypes tells the staging query of each column that the table, now fitted, has in another type than source.
-func (j *Job) noteStoredTypes(t *target, strategy *py.Dict, source dialect.Relation, fitted fit) error {
-	if len(j.withoutTextLengths(fitted.Diff).Retyped) == 0 {
-		return nil
+// inStoredTypes returns a query for source in the types of the table, now fitted. Where new rows meet stored ones in
+// another type, the warehouse would convert the stored values: that hides changes, and rounds the record of a deleted row.
+func (j *Job) inStoredTypes(t *target, strategy *py.Dict, source dialect.Relation, fitted fit) (string, error) {
+	needsCast := func(change columns.Change) bool {
+		// Times that are spelt differently are not in order as text.
+		isTextTime := j.dialect.ParseType(change.Was.Type).Class == dialect.Text && isNamedIn(change.Is, strategy.Value("updated_at"))
+		return j.dependsOnValues(change) && !isTextTime
+	}
+	if !slices.ContainsFunc(j.withoutTextLengths(fitted.Diff).Retyped, needsCast) {
+		return j.selectAll(source), nil
 	}
 	c, err := j.compareColumns(t.Relation, source)
-	types := py.NewDict()
-	for _, change := range j.withoutTextLengths(c.Diff).Retyped {
-		types.Set(change.Is.Name, change.Was.Type)
-	}
-	strategy.Set("stored_types", types)
-	return err
+	return j.selectCast(source, c, needsCast), err
 }
 
 func (j *Job) storeChanges(t *target, changes dialect.Relation, fitted fit) error {

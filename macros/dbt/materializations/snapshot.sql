@@ -26,7 +26,6 @@ from (
   {%- set marks_deletes = strategy.hard_deletes == 'new_record' -%}
   {#- A row that --empty or --sample leaves out has not been deleted. -#}
   {%- set closes_deletes = (marks_deletes or strategy.hard_deletes == 'invalidate' or strategy.invalidate_hard_deletes) and not (flags.EMPTY or invocation_args_dict.sample) -%}
-  {%- set new_values = dbt.snapshot_as_stored(columns, strategy.stored_types) if closes_deletes and strategy.stored_types else names -%}
   {%- set time_type = adapter.get_column_schema_from_query('select ' ~ meta.dbt_valid_from ~ ' from ' ~ target_relation)[0].dtype -%}
   {%- set is_time = adapter.type_class(time_type) in ('date', 'timestamp', 'timestamp_tz') -%}
   {%- if closes_deletes and adapter.type_class(time_type) in ('integer', 'decimal', 'float') -%}
@@ -79,13 +78,13 @@ vanished as (
     {{- " and " ~ meta.dbt_is_deleted ~ " is distinct from 'True'" if marks_deletes }}
 )
 {%- endif %}
-select 'insert' as dbt_change_type, {{ new_values }},
+select 'insert' as dbt_change_type, {{ names }},
   case when purlin_in_order then purlin_new_id else {{ snapshot_hash_arguments(['purlin_new_id', 'purlin_past_id', snapshot_get_time()]) }} end as {{ meta.dbt_scd_id }},
   purlin_changed_at as {{ meta.dbt_updated_at }}, purlin_starts_at as {{ meta.dbt_valid_from }},
   {{ dbt.snapshot_open_end('purlin_starts_at') }} as {{ meta.dbt_valid_to }}{{ ", 'False' as " ~ meta.dbt_is_deleted if marks_deletes }}
 from versions
 union all
-select 'update', {{ new_values }}, purlin_past_id, purlin_changed_at, purlin_starts_at, purlin_starts_at{{ ", 'False'" if marks_deletes }}
+select 'update', {{ names }}, purlin_past_id, purlin_changed_at, purlin_starts_at, purlin_starts_at{{ ", 'False'" if marks_deletes }}
 from versions where purlin_past_id is not null
 {%- if closes_deletes %}
 union all
@@ -97,11 +96,6 @@ select 'insert', {{ names }}, {{ snapshot_hash_arguments([meta.dbt_scd_id, snaps
   purlin_gone_at, purlin_gone_at, {{ dbt.snapshot_open_end('purlin_gone_at') }}, 'True'
 from vanished
 {%- endif %}
-{%- endmacro %}
-
-{# In a union with stored rows, new values of another type would have those converted, and perhaps rounded. #}
-{% macro snapshot_as_stored(columns, types) -%}
-  {% for column in columns %}{{ 'cast(' ~ column.quoted ~ ' as ' ~ types[column.name] ~ ') as ' if column.name in types }}{{ column.quoted }}{{ ', ' if not loop.last }}{% endfor %}
 {%- endmacro %}
 
 {# The changes, of which one opens a version for each key. More do where the table has several current versions of it. #}
