@@ -67,7 +67,7 @@ func (j *Job) snapshotFromCopy(t *target, strategy *py.Dict, history []string) e
 	if err != nil {
 		return err
 	}
-	return j.storeChanges(t, changes, fitted)
+	return j.storeChanges(t, strategy, changes, fitted)
 }
 
 func (j *Job) wrongKind(t *target) error {

@@ -40,6 +40,7 @@ func (j *Job) snapshotInOnePass(t *target, strategy *py.Dict, history []string) 
 	if err != nil {
 		return false, err
 	}
+	strategy.Set("closes_by_key", !j.overridden("snapshot_merge_sql"))
 	var changes dialect.Relation
 	sound, err := tallier.AllDiffer(func(tally int64) error {
 		strategy.Set("tally", tally)
@@ -49,7 +50,7 @@ func (j *Job) snapshotInOnePass(t *target, strategy *py.Dict, history []string) 
 	if !sound {
 		return false, err
 	}
-	return true, j.storeChanges(t, changes, fitted)
+	return true, j.storeChanges(t, strategy, changes, fitted)
 }
 
 // dependsOnValues reports whether only the new values can tell what becomes of a column.

@@ -73,7 +73,7 @@ func (j *Job) inStoredTypes(t *target, strategy *py.Dict, source dialect.Relatio
 	return j.selectCast(source, c, needsCast), err
 }
 
-func (j *Job) storeChanges(t *target, changes dialect.Relation, fitted fit) error {
+func (j *Job) storeChanges(t *target, strategy *py.Dict, changes dialect.Relation, fitted fit) error {
 	changeColumns, err := j.Columns(changes)
 	if err != nil {
 		return err
@@ -92,6 +92,9 @@ func (j *Job) storeChanges(t *target, changes dialect.Relation, fitted fit) erro
 		if _, ok := kept[j.dialect.NameKey(column.Name, true)]; ok {
 			inserted = append(inserted, j.dialect.QuoteName(column.Name))
 		}
+	}
+	if strategy.Bool("closes_by_key") {
+		return j.write("dbt.get_snapshot_merge_by_key_sql", t.Relation, changes, inserted, strategy.Value("unique_key"))
 	}
 	return j.write("snapshot_merge_sql", t.Relation, changes, inserted)
 }

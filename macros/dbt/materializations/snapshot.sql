@@ -16,6 +16,7 @@ from (
   One row for each change: 'insert' opens a version, 'update' and 'delete' close the one with that id.
   A version starts at its updated_at, unless that is not after the key's past: then it starts now.
   With a tally, which only DuckDB has, source_sql is the snapshot's own query and must run once.
+  With closes_by_key, an 'update' has no id, and the stored ids are not read for it.
 #}
 {% macro snapshot_staging_table(strategy, source_sql, target_relation) %}{{ adapter.dispatch('snapshot_staging_table', 'dbt')(strategy, source_sql, target_relation) }}{% endmacro %}
 {% macro default__snapshot_staging_table(strategy, source_sql, target_relation) -%}
@@ -32,8 +33,10 @@ from (
     {%- do exceptions.raise_compiler_error('hard_deletes ends a version at the time of the run, but updated_at is ' ~ time_type ~ ': make it a timestamp, or ignore deletes') -%}
   {%- endif -%}
   {%- set now = 'cast(' ~ snapshot_get_time() ~ ' as ' ~ time_type ~ ')' if is_time or closes_deletes else 'purlin_past_end' -%}
+  {#- What sets a version's id apart from its predecessor's, should the clock stand still. #}
+  {%- set past_mark = '(select count(*) from ' ~ target_relation ~ ')' if strategy.closes_by_key else 'purlin_past_id' -%}
   {%- set is_change -%}
-    snapshotted_data.{{ meta.dbt_scd_id }} is null or {{ strategy.row_changed }}{{ " or snapshotted_data." ~ meta.dbt_is_deleted ~ " = 'True'" if marks_deletes }}
+    snapshotted_data.purlin_past_id is null or {{ strategy.row_changed }}{{ " or snapshotted_data." ~ meta.dbt_is_deleted ~ " = 'True'" if marks_deletes }}
   {%- endset -%}
 with source_data as {{ 'materialized ' if strategy.tally and closes_deletes }}(
   select *, {{ identity }} from (
@@ -41,10 +44,11 @@ with source_data as {{ 'materialized ' if strategy.tally and closes_deletes }}(
   ) as snapshot_query
 ),
 snapshotted_data as (
-  select *, {{ identity }} from {{ target_relation }} where {{ dbt.snapshot_is_current(meta.dbt_valid_to) }}
+  select *, {{ identity }}, {{ 'true' if strategy.closes_by_key else meta.dbt_scd_id }} as purlin_past_id
+  from {{ target_relation }} where {{ dbt.snapshot_is_current(meta.dbt_valid_to) }}
 ),
 compared as (
-  select source_data.*, snapshotted_data.{{ meta.dbt_scd_id }} as purlin_past_id, snapshotted_data.{{ meta.dbt_valid_from }} as purlin_past_start,
+  select source_data.*, snapshotted_data.purlin_past_id, snapshotted_data.{{ meta.dbt_valid_from }} as purlin_past_start,
     {#- As a filter, the tally could be moved below a join of the query, and miss the rows that it repeats. #}
     {{ dbt.tally_key(strategy.tally, dbt.numbered_key_names(keys, 'source_data'), is_change) if strategy.tally else is_change }} as purlin_is_change
   from source_data
@@ -79,12 +83,12 @@ vanished as (
 )
 {%- endif %}
 select 'insert' as dbt_change_type, {{ names }},
-  case when purlin_in_order then purlin_new_id else {{ snapshot_hash_arguments(['purlin_new_id', 'purlin_past_id', snapshot_get_time()]) }} end as {{ meta.dbt_scd_id }},
+  case when purlin_in_order then purlin_new_id else {{ snapshot_hash_arguments(['purlin_new_id', past_mark, snapshot_get_time()]) }} end as {{ meta.dbt_scd_id }},
   purlin_changed_at as {{ meta.dbt_updated_at }}, purlin_starts_at as {{ meta.dbt_valid_from }},
   {{ dbt.snapshot_open_end('purlin_starts_at') }} as {{ meta.dbt_valid_to }}{{ ", 'False' as " ~ meta.dbt_is_deleted if marks_deletes }}
 from versions
 union all
-select 'update', {{ names }}, purlin_past_id, purlin_changed_at, purlin_starts_at, purlin_starts_at{{ ", 'False'" if marks_deletes }}
+select 'update', {{ names }}, {{ 'null' if strategy.closes_by_key else 'purlin_past_id' }}, purlin_changed_at, purlin_starts_at, purlin_starts_at{{ ", 'False'" if marks_deletes }}
 from versions where purlin_past_id is not null
 {%- if closes_deletes %}
 union all
@@ -143,6 +147,15 @@ where DBT_INTERNAL_SOURCE.{{ meta.dbt_scd_id }} = DBT_INTERNAL_DEST.{{ meta.dbt_
   and {{ dbt.snapshot_is_current('DBT_INTERNAL_DEST.' ~ meta.dbt_valid_to) }};
 insert into {{ target }} ({{ insert_cols | join(', ') }})
 select {{ insert_cols | join(', ') }} from {{ source }} where dbt_change_type = 'insert'
+{%- endmacro %}
+
+{# Where each key has one current version, the key finds it. Carrying every id through the comparison costs a sixth of a large load. #}
+{% macro get_snapshot_merge_by_key_sql(target, source, insert_cols, unique_key) -%}
+  {%- set valid_to, keys = dbt.snapshot_column_names().dbt_valid_to, dbt.unique_key_parts(unique_key) -%}
+update {{ target }} set {{ valid_to }} = DBT_INTERNAL_SOURCE.purlin_ends_at
+from (select {{ dbt.numbered_keys(keys) }}, {{ valid_to }} as purlin_ends_at from {{ source }} where dbt_change_type = 'update') as DBT_INTERNAL_SOURCE
+where {{ dbt.is_a_new_key(keys) }} and {{ dbt.snapshot_is_current(valid_to) }};
+{{ snapshot_merge_sql(target, source, insert_cols) }}
 {%- endmacro %}
 
 {# An expression for each column that can be cast to text. #}
