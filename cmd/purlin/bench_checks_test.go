@@ -3,9 +3,11 @@
 package main
 
 import (
+	"cmp"
 	"flag"
 	"fmt"
 	"os"
+	"strings"
 	"testing"
 )
 
@@ -15,7 +17,9 @@ const checkedProject = `
 -- models/merged.sql --
 {{ config(materialized='incremental', unique_key='id', incremental_strategy='merge') }} %[1]s
 -- snapshots/history.sql --
-{%% snapshot history %%}{{ config(unique_key='id', strategy='timestamp', updated_at='changed') }} %[1]s {%% endsnapshot %%}
+{%% snapshot history %%}{{ config(unique_key='id', updated_at='changed', %[2]s) }} %[1]s {%% endsnapshot %%}
+-- macros/clock.sql --
+{%% macro snapshot_get_time() %%}timestamp '2030-01-01'{%% endmacro %%}
 `
 
 // ordersSQL gives the source on day 0 or 1. Between them a tenth of the orders change, and a twentieth are added.
@@ -58,6 +62,8 @@ select *, md5(id || '|' || changed) as dbt_scd_id, changed as dbt_updated_at, ch
 type checkedLoad struct {
 	node, query, bareSQL string
 	isFirst              bool
+	// config is the snapshot's, if its strategy is not plainly timestamp.
+	config string
 	// prepareSQL runs on the stored rows before the load.
 	prepareSQL string
 }
@@ -81,6 +87,26 @@ func BenchmarkChecksOfASnapshotWithALongPast(b *testing.B) {
 	checkedLoad{node: "history", bareSQL: bareSnapshot, query: "select * from orders", prepareSQL: closedVersions}.benchmarkKeys(b)
 }
 
+func BenchmarkChecksOfASnapshotWithDeletes(b *testing.B) {
+	const deleted = `
+union all by name
+select 'update' as change, dbt_scd_id as version, timestamp '2030-01-01' as changed from history
+where dbt_valid_to is null and not exists (from orders where orders.id = history.id);
+update `
+	checkedLoad{
+		node: "history", bareSQL: strings.Replace(bareSnapshot, ";\nupdate ", deleted, 1), query: "select * from orders",
+		config: "strategy='timestamp', hard_deletes='invalidate'", prepareSQL: "create or replace table orders as from orders where hash(note) % 100 <> 0",
+	}.benchmarkKeys(b)
+}
+
+func BenchmarkChecksOfASnapshotThatComparesColumns(b *testing.B) {
+	const differs = "past.status is distinct from orders.status or past.amount is distinct from orders.amount"
+	checkedLoad{
+		node: "history", bareSQL: strings.Replace(bareSnapshot, "past.dbt_updated_at < orders.changed", differs, 1), query: "select * from orders",
+		config: "strategy='check', check_cols=['status', 'amount']",
+	}.benchmarkKeys(b)
+}
+
 func BenchmarkChecksOfASnapshotOfAJoin(b *testing.B) {
 	const query = "select orders.*, region from orders join customers using (customer) where status <> 'void'"
 	checkedLoad{node: "history", bareSQL: bareSnapshot, query: query}.benchmarkKeys(b)
@@ -98,7 +124,7 @@ func (l checkedLoad) benchmarkKeys(b *testing.B) {
 
 // benchmark sets a whole process of purlin against one that sends the bare statements, each on a copy of one database.
 func (l checkedLoad) benchmark(b *testing.B, key string) {
-	original := newSandbox(b, fmt.Sprintf(checkedProject, l.query))
+	original := newSandbox(b, fmt.Sprintf(checkedProject, l.query, cmp.Or(l.config, "strategy='timestamp'")))
 	original.start(sqlClient, "exec", ordersSQL(key, 0)).exits(0)
 	if !l.isFirst {
 		original.purlin("build", "--select", l.node)

@@ -108,8 +108,8 @@ func (j *Job) stageChanges(t *target, strategy *py.Dict, source string) (changes
 	if changes, err = j.stage(query); err != nil {
 		return changes, err
 	}
-	// A tally also finds a key with several current versions, unless its row has been deleted.
-	if strategy.Has("tally") && strategy.Text("hard_deletes") != "new_record" {
+	// A tally also finds a key with several current versions.
+	if strategy.Has("tally") {
 		return changes, nil
 	}
 	keys, err := j.call("dbt.unique_key_parts", strategy.Value("unique_key"))

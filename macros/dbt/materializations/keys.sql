@@ -44,16 +44,14 @@
 
 {% macro get_keys_sql(relation, unique_key) %}select {{ dbt.unique_key_parts(unique_key) | join(', ') }} from {{ relation }}{% endmacro %}
 
-{#
-  The condition's answer, with the row's key noted on the way. A row without one is noted as 0, which spoils the tally.
-  The hash is inverted because that of the key 0 is 0.
-#}
-{% macro tally_key(tally, keys, condition='true') -%}
-  purlin_tally({{ tally }}, if({{ dbt.key_is_present(keys) }}, ~hash({{ keys | join(', ') }}), 0::ubigint), coalesce({{ condition }}, false))
-{%- endmacro %}
+{# The condition's answer, with the hash of the row's key noted on the way. #}
+{% macro tallied(tally, hash, condition='true') %}purlin_tally({{ tally }}, {{ hash }}, coalesce({{ condition }}, false)){% endmacro %}
+
+{# A row with no key gives 0, which spoils a tally. The hash is inverted because that of the key 0 is 0. #}
+{% macro key_hash(keys) %}if({{ dbt.key_is_present(keys) }}, ~hash({{ keys | join(', ') }}), 0::ubigint){% endmacro %}
 
 {% macro get_tally_keys_sql(tally, relation, keys, keyless_too) -%}
-select bool_and({{ dbt.tally_key(tally, keys) }}) from {{ relation }}{{ '' if keyless_too else ' where ' ~ dbt.key_is_present(keys) }}
+select bool_and({{ dbt.tallied(tally, dbt.key_hash(keys)) }}) from {{ relation }}{{ '' if keyless_too else ' where ' ~ dbt.key_is_present(keys) }}
 {%- endmacro %}
 
 {% macro get_repeated_key_sql(relation, keys, keyless_too, having='count(*) > 1') -%}
