@@ -56,7 +56,7 @@ select {{ insert_cols | join(', ') }} from {{ source }} where dbt_change_type = 
 {% macro get_snapshot_merge_by_key_sql(target, source, insert_cols, unique_key) -%}
   {%- set valid_to, keys = dbt.snapshot_column_names().dbt_valid_to, dbt.unique_key_parts(unique_key) -%}
 update {{ target }} set {{ valid_to }} = DBT_INTERNAL_SOURCE.purlin_ends_at
-from (select {{ dbt.numbered_keys(keys) }}, {{ valid_to }} as purlin_ends_at from {{ source }} where dbt_change_type = 'update') as DBT_INTERNAL_SOURCE
+from (select {{ dbt.numbered_keys(keys) }}, {{ valid_to }} as purlin_ends_at from {{ source }} where dbt_change_type <> 'insert') as DBT_INTERNAL_SOURCE
 where {{ dbt.is_a_new_key(keys) }} and {{ dbt.snapshot_is_current(valid_to) }};
 {{ snapshot_merge_sql(target, source, insert_cols) }}
 {%- endmacro %}
@@ -74,7 +74,7 @@ where {{ dbt.is_a_new_key(keys) }} and {{ dbt.snapshot_is_current(valid_to) }};
 
 {# A row with no key at all is known by its content, so it is neither added again nor replaced by another. #}
 {% macro snapshot_keyless_content(keys, columns) -%}
-  case when {{ dbt.key_is_present(keys) }} then '' else {{ dbt.snapshot_exact_hash(dbt.snapshot_content(columns)) }} end
+  case when {{ dbt.key_is_present(keys) }} then '' else md5({{ dbt.snapshot_exact_text(dbt.snapshot_content(columns)) }}) end
 {%- endmacro %}
 
 {# An identity has a single part only where no source row lacks it. #}
@@ -85,13 +85,17 @@ where {{ dbt.is_a_new_key(keys) }} and {{ dbt.snapshot_is_current(valid_to) }};
 {# The strategy's id, except where two keys could share it: it reads NULL as '' and joins parts with '|'. #}
 {% macro snapshot_version_id(strategy, columns) -%}
   {%- set keys = dbt.unique_key_parts(strategy.unique_key) -%}
-  case when not {{ dbt.key_is_present(keys) }} then {{ dbt.snapshot_exact_hash(dbt.snapshot_content(columns) + [strategy.updated_at]) }}
+  {#- The id of a project's own strategy may have any type, and must share a column with the hashes. #}
+  {%- set as_text = config.get('strategy') not in ('timestamp', 'check')
+    and adapter.type_class(adapter.get_column_schema_from_query('select ' ~ snapshot_hash_arguments(["'a'"]))[0].dtype) == 'text' -%}
+  case when not {{ dbt.key_is_present(keys) }} then {{ snapshot_hash_arguments([dbt.snapshot_exact_text(dbt.snapshot_content(columns) + [strategy.updated_at])]) }}
   {%- for key in keys if keys | length > 1 %}
-    when coalesce(cast({{ key }} as varchar), '|') like '%|%' then {{ dbt.snapshot_exact_hash(keys + [strategy.updated_at]) }}
+    when coalesce(cast({{ key }} as varchar), '|') like '%|%' then {{ snapshot_hash_arguments([dbt.snapshot_exact_text(keys + [strategy.updated_at])]) }}
   {%- endfor %}
-    else {{ strategy.scd_id }} end
+    else {{ 'cast(' ~ strategy.scd_id ~ ' as varchar)' if as_text else strategy.scd_id }} end
 {%- endmacro %}
 
-{% macro snapshot_exact_hash(values) -%}
-  md5({% for value in values %}coalesce(md5(cast({{ value }} as varchar)), '-'){{ ' || ' if not loop.last }}{% endfor %})
+{# Text that differs whenever the values do. #}
+{% macro snapshot_exact_text(values) -%}
+  ({% for value in values %}coalesce(md5(cast({{ value }} as varchar)), '-'){{ ' || ' if not loop.last }}{% endfor %})
 {%- endmacro %}

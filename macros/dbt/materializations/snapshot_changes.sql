@@ -2,7 +2,7 @@
   One row for each change: 'insert' opens a version, 'update' and 'delete' close the one with that id.
   A version starts at its updated_at, unless that is not after the key's past: then it starts now.
   With a tally, which only DuckDB has, source_sql is the snapshot's own query and must run once.
-  With closes_by_key, an 'update' has no id, and the stored ids are not read for it.
+  With closes_by_key, those two have no id, and the stored ids are not read for them.
 #}
 {% macro snapshot_staging_table(strategy, source_sql, target_relation) %}{{ adapter.dispatch('snapshot_staging_table', 'dbt')(strategy, source_sql, target_relation) }}{% endmacro %}
 {% macro default__snapshot_staging_table(strategy, source_sql, target_relation) -%}
@@ -81,7 +81,7 @@ select 'update', {{ names }}, {{ 'null' if strategy.closes_by_key else 'purlin_p
 from versions where purlin_past_id is not null
 {%- if closes_deletes %}
 union all
-select 'delete', {{ names }}, {{ meta.dbt_scd_id }}, purlin_gone_at, purlin_gone_at, purlin_gone_at{{ ", 'False'" if marks_deletes }} from vanished
+select 'delete', {{ names }}, {{ 'null' if strategy.closes_by_key else meta.dbt_scd_id }}, purlin_gone_at, purlin_gone_at, purlin_gone_at{{ ", 'False'" if marks_deletes }} from vanished
 {%- endif %}
 {%- if marks_deletes and closes_deletes %}
 union all
@@ -102,7 +102,7 @@ from vanished
     {%- for key in stored_keys if joins_fully %} {{ key }} as purlin_stored_key_{{ loop.index }},{% endfor %}
     {#- As a filter, the tally could be moved below a join of the query, and miss the rows that it repeats. #}
     {% if joins_fully -%}
-      {{ dbt.tallied(strategy.tally, 'if(purlin_is_there, ' ~ dbt.key_hash(new_keys) ~ ', ' ~ dbt.key_hash(stored_keys) ~ ')', 'purlin_is_there is null or ' ~ is_change) }}
+      {{ dbt.tallied(strategy.tally, 'if(purlin_is_there, ' ~ dbt.key_hash(new_keys) ~ ', ' ~ dbt.key_hash(stored_keys) ~ ')', 'if(purlin_is_there, ' ~ is_change ~ ', true)') }}
     {%- else -%}
       {{ dbt.tallied(strategy.tally, dbt.key_hash(new_keys), is_change) if strategy.tally else is_change }}
     {%- endif %} as purlin_is_change
