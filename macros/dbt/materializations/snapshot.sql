@@ -48,6 +48,10 @@ from {{ source }} as DBT_INTERNAL_SOURCE
 where DBT_INTERNAL_SOURCE.{{ meta.dbt_scd_id }} = DBT_INTERNAL_DEST.{{ meta.dbt_scd_id }}
   and DBT_INTERNAL_SOURCE.dbt_change_type <> 'insert'
   and {{ dbt.snapshot_is_current('DBT_INTERNAL_DEST.' ~ meta.dbt_valid_to) }};
+{{ dbt.get_open_versions_sql(target, source, insert_cols) }}
+{%- endmacro %}
+
+{% macro get_open_versions_sql(target, source, insert_cols) -%}
 insert into {{ target }} ({{ insert_cols | join(', ') }})
 select {{ insert_cols | join(', ') }} from {{ source }} where dbt_change_type = 'insert'
 {%- endmacro %}
@@ -58,7 +62,7 @@ select {{ insert_cols | join(', ') }} from {{ source }} where dbt_change_type = 
 update {{ target }} set {{ valid_to }} = DBT_INTERNAL_SOURCE.purlin_ends_at
 from (select {{ dbt.numbered_keys(keys) }}, {{ valid_to }} as purlin_ends_at from {{ source }} where dbt_change_type <> 'insert') as DBT_INTERNAL_SOURCE
 where {{ dbt.is_a_new_key(keys) }} and {{ dbt.snapshot_is_current(valid_to) }};
-{{ snapshot_merge_sql(target, source, insert_cols) }}
+{{ dbt.get_open_versions_sql(target, source, insert_cols) }}
 {%- endmacro %}
 
 {# An expression for each column that can be cast to text. #}

@@ -2,7 +2,7 @@
   One row for each change: 'insert' opens a version, 'update' and 'delete' close the one with that id.
   A version starts at its updated_at, unless that is not after the key's past: then it starts now.
   With a tally, which only DuckDB has, source_sql is the snapshot's own query and must run once.
-  With closes_by_key, those two have no id, and the stored ids are not read for them.
+  With closes_by_key, 'update' and 'delete' have no id, and the stored ids are not read for them.
 #}
 {% macro snapshot_staging_table(strategy, source_sql, target_relation) %}{{ adapter.dispatch('snapshot_staging_table', 'dbt')(strategy, source_sql, target_relation) }}{% endmacro %}
 {% macro default__snapshot_staging_table(strategy, source_sql, target_relation) -%}
