@@ -95,15 +95,17 @@ func TestARunawayProjectIsRefusedOnceUnderACap(t *testing.T) {
 	t.Parallel()
 	skipUnderRace(t)
 	const (
-		slowLoop = "{% for a in range(99999) %}{% for b in range(99999) %}{% do fromyaml('[1, 2]') %}{% endfor %}{% endfor %}"
-		project  = "-- dbt_project.yml --\nname: demo\nprofile: demo\nmodels:\n  +meta:\n"
-		tooLong  = "still running after 3 seconds"
-		tooMany  = "limit of 1000000 templates"
+		emptyLoop = "{% for a in range(99999) %}{% for b in range(99999) %}{% endfor %}{% endfor %}"
+		slowLoop  = "{% for a in range(99999) %}{% for b in range(99999) %}{% do fromyaml('[1, 2]') %}{% endfor %}{% endfor %}"
+		project   = "-- dbt_project.yml --\nname: demo\nprofile: demo\nmodels:\n  +meta:\n"
+		tooLong   = "still running after 3 seconds"
+		tooMany   = "limit of 1000000 templates"
 	)
 	badAliases := strings.Replace(strings.Join(strings.SplitAfter(aliasBomb(), "\n")[:6], "    "), "x,", `&x "{{ nope( }}",`, 1)
 	for _, test := range []struct{ name, command, archive, says string }{
 		{"vars in every model", "parse", doublingVars() + hundredModels("{{ var('v0') }}"), `models/m\d+.sql:1: .*(` + tooMany + "|" + tooLong + ")"},
 		{"vars after loading", "compile", doublingVars() + "-- models/m.sql --\n{{ var('v0') if execute }}", "models/m.sql:1: .*" + tooMany},
+		{"loop passes after loading", "compile", "-- models/m.sql --\n{% if execute %}" + emptyLoop + "{% endif %}", "models/m.sql:1: .*after 20000000 loop passes"},
 		{"a macro of every model", "parse", "-- macros/slow.sql --\n{% macro slow() %}" + slowLoop + "{% endmacro %}\n" + hundredModels("{{ slow() }}"), "macros/slow.sql:1: .*" + tooLong},
 		{"the project file", "parse", project + `    a: "` + slowLoop + "\"\n    b: '{{ 1 }}'\n", "dbt_project.yml:5: .*" + tooLong},
 		{"aliases of a bad template", "parse", project + "    " + strings.ReplaceAll(badAliases, " x,", " *x,"), "dbt_project.yml:5: expected a value"},
